@@ -1,0 +1,1 @@
+"""Live cluster maps from pairwise similarities."""

@@ -1,0 +1,3 @@
+from clansqt.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Clusters, trees, split networks, scaling and tests of significance."""

@@ -1,0 +1,71 @@
+"""The entry point. A subcommand's module is imported only when it is called."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from clansqt.core.errors import UserError
+from clansqt.core.version import VERSION
+
+COMMANDS = {
+    "info": "summarise a file",
+    "layout": "settle a map, or run classic rounds",
+    "compare": "turn raw data into pair values",
+    "align": "link the words of two parallel texts",
+    "cluster": "add clusters as groups",
+    "tree": "write a neighbour-joining tree",
+    "network": "write a NeighborNet",
+    "separation": "test whether the groups are separated",
+    "export": "write a picture or another format",
+    "shortcut": "add the launcher and the .clans file type",
+}
+"""Each is a module here, with `configure(parser)` and `run(arguments)`."""
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    try:
+        return _dispatch(list(sys.argv[1:] if words is None else words))
+    except UserError as error:
+        print(f"clansqt: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _dispatch(words: list[str]) -> int:
+    if words and words[0] in COMMANDS:
+        from clansqt.cli.terminal import showing_progress
+
+        command = import_module(f"clansqt.cli.{words[0]}")
+        parser = argparse.ArgumentParser(f"clansqt {words[0]}", description=command.__doc__)
+        command.configure(parser)
+        arguments = parser.parse_args(words[1:])
+        with showing_progress():
+            command.run(arguments)
+    elif words and words[0].startswith("-") and words[0] not in ("-h", "--help", "--version", "--"):
+        from clansqt.cli import pipelines
+
+        pipelines.run(words)
+    else:
+        files = _window_parser().parse_args(words).files
+        from clansqt.gui.application import run_window
+
+        return run_window(files)
+    return 0
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    commands = "".join(f"  {name:<12}{purpose}\n" for name, purpose in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        "clansqt",
+        usage="clansqt [FILE ...] | clansqt COMMAND ...",
+        description="Cluster maps from pairwise similarities. Without a command, opens the window.",
+        epilog=f"commands (see clansqt COMMAND --help):\n{commands}\n"
+        "The headless calls of Java CLANS and CLANS 2 work too:\n"
+        "  clansqt -load IN -saveto OUT -dorounds N",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("files", nargs="*", metavar="FILE", help="a map, data files or a folder")
+    parser.add_argument("--version", action="version", version=f"clansqt {VERSION}")
+    return parser

@@ -1,0 +1,5 @@
+"""The .clans session file."""
+
+from clansqt.formats.reader import Reader
+
+READERS: tuple[Reader, ...] = ()

@@ -1,0 +1,5 @@
+"""Parallel texts and their word alignments."""
+
+from clansqt.formats.reader import Reader
+
+READERS: tuple[Reader, ...] = ()

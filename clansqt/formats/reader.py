@@ -1,0 +1,42 @@
+"""What a format's reader offers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from clansqt.formats.files import InputFile
+from clansqt.model.dataset import Dataset
+from clansqt.model.document import Document
+from clansqt.model.recipe import Note, ReadOptions
+
+Files = tuple[InputFile, ...]
+Finder = Callable[[Sequence[InputFile]], list[Files]]
+
+
+@dataclass(frozen=True)
+class Reading:
+    content: Document | Dataset
+    """Ready-made values, or raw data for a measure."""
+    notes: tuple[Note, ...] = ()
+    is_session: bool = False
+    """The content is a saved map, to be shown as it is, without suggested cutoff or groups."""
+    set_aside: tuple[str, ...] = ()
+    """What a session held but could not be used. Saving over the file would lose it."""
+
+
+@dataclass(frozen=True)
+class Reader:
+    name: str
+    label: str
+    find: Finder
+    """The data sets of this format among some files, judged by their start. Never raises for content."""
+    read: Callable[[Files, ReadOptions], Reading]
+
+
+def each(recognises: Callable[[InputFile], bool]) -> Finder:
+    """Every recognised file is a data set of its own."""
+    return lambda files: [(file,) for file in files if recognises(file)]
+
+
+def together(recognises: Callable[[InputFile], bool]) -> Finder:
+    """The recognised files are one data set."""
+    return lambda files: [found] if (found := tuple(filter(recognises, files))) else []

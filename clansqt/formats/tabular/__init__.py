@@ -1,0 +1,5 @@
+"""Matrices, edge lists and spreadsheets."""
+
+from clansqt.formats.reader import Reader
+
+READERS: tuple[Reader, ...] = ()

@@ -1,0 +1,1 @@
+"""Forces, settling and classic rounds."""

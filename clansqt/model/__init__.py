@@ -1,0 +1,1 @@
+"""The document and the raw data that it is made from."""

@@ -1,0 +1,42 @@
+"""How a document's values were made, so that they can be made again."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from clansqt.model.pairs import Kind
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The user's answers to what a file does not say for certain. None lets the reader decide."""
+
+    reader: str | None = None
+    values: Kind | None = None
+    sheet: str | None = None
+    arrangement: str | None = None
+    transposed: bool | None = None
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """Column heading to role."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    sources: tuple[str, ...]
+    """Absolute paths. The session file stores them relative to itself."""
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    measure: str | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Fields of the measure's settings."""
+    where: tuple[tuple[str, str], ...] = ()
+    """(column, value) filters applied before the measure."""
+    attribute_tables: tuple[str, ...] = ()
+    """Absolute paths, like `sources`."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that the user should know about their data, and the items that it concerns."""
+
+    text: str
+    items: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""The two painters of a scene: OpenGL and QPainter."""

@@ -1,0 +1,1 @@
+"""Icons, example maps and land outlines."""

@@ -1,0 +1,10 @@
+"""Only what pyproject.toml cannot say: found packages, plus folders that live outside `clansqt/`."""
+
+from setuptools import find_packages, setup
+
+OUTSIDE = {"clansqt.resources": "resources"}
+
+setup(
+    packages=[*find_packages(include=["clansqt*"]), *OUTSIDE],
+    package_dir={"clansqt": "clansqt", **OUTSIDE},
+)

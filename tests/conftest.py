@@ -1,0 +1,19 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public data."""
+    folder = os.environ.get("CLANSQT_DATA")
+    if not folder:
+        pytest.skip("CLANSQT_DATA is not set")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(autouse=True)
+def private_folders(tmp_path_factory, monkeypatch):
+    """Keep preferences, caches and autosaves out of the real home folder."""
+    monkeypatch.setenv("CLANSQT_HOME", str(tmp_path_factory.mktemp("home")))
