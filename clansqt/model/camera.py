@@ -7,7 +7,7 @@ Vector = tuple[float, float, float]
 
 @dataclass(frozen=True)
 class Camera:
-    """Orthographic. As in Java CLANS, screen x is `rotation[0]` · position, and y, downwards, `rotation[1]`."""
+    """Orthographic. Screen x is `rotation[0]` · position, and y, downwards, is `rotation[1]` · position."""
 
     rotation: tuple[Vector, Vector, Vector] = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
     centre: Vector | None = None
