@@ -1,0 +1,49 @@
+"""A dockable side panel."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QScrollArea, QWidget
+
+_WIDTH = 300
+
+
+class _Scroller(QScrollArea):
+    def sizeHint(self) -> QSize:
+        return QSize(_WIDTH, 400)
+
+
+class Panel(QDockWidget):
+    """Builds its content when it is first seen, so that hidden panels cost nothing."""
+
+    def __init__(self, title: str, build: Callable[[], QWidget], shown_at_first: bool):
+        super().__init__(title)
+        self.setObjectName(title)
+        self.shown_at_first = shown_at_first
+        self.is_in_front = False
+        self._build = build
+        self._scroller = _Scroller(widgetResizable=True)
+        self._scroller.setFrameShape(QFrame.Shape.NoFrame)
+        self._scroller.setMinimumWidth(_WIDTH - 40)
+        self._scroller.setAccessibleName(f"{title} panel")
+        self._no_title = QWidget()
+        self.setWidget(self._scroller)
+        self.visibilityChanged.connect(self._follow_visibility)
+
+    @cached_property
+    def content(self) -> QWidget:
+        content = self._build()
+        self._scroller.setWidget(content)
+        return content
+
+    def _follow_visibility(self, in_front: bool) -> None:
+        self.is_in_front = in_front
+        if in_front:
+            self.content.show()
+            # A tab already names the panel.
+            window = self.parentWidget()
+            has_tab = isinstance(window, QMainWindow) and any(
+                each.isVisible() for each in window.tabifiedDockWidgets(self)
+            )
+            self.setTitleBarWidget(self._no_title if has_tab else None)  # type: ignore[arg-type]

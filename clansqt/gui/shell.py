@@ -1,0 +1,283 @@
+"""The frame of the window. Features add their commands, panels and views to it."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QFileDialog,
+    QMainWindow,
+    QMenu,
+    QMessageBox,
+    QSplitter,
+    QStackedWidget,
+    QTabWidget,
+    QToolBar,
+    QWidget,
+)
+
+from clansqt.gui.commands import MENUS, Command
+from clansqt.gui.panels import Panel
+from clansqt.gui.preferences import preference, set_preference
+from clansqt.gui.theme import icon
+from clansqt.gui.widgets import column, plain_tip
+
+if TYPE_CHECKING:
+    from clansqt.gui.workbench import Workbench
+
+
+class Shell(QMainWindow):
+    open_requested = Signal(object)
+    """A list of paths. Unsaved work has been asked about."""
+    view_closed = Signal(str)
+    """The user closed a view's tab; its owner then calls `remove_view`."""
+    theme_changed = Signal()
+    workbench: "Workbench"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.panels: dict[str, Panel] = {}
+        self.views: dict[str, QWidget] = {}
+        """By name; the map is "map"."""
+        self.active_view = "map"
+        """The view that was used last, which zoom and export commands act on."""
+        self._commands: dict[str, tuple[Command, QAction]] = {}
+        self._menus = {name: self.menuBar().addMenu(name) for name in MENUS}
+        self._toolbar = QToolBar("Toolbar", movable=False, iconSize=QSize(20, 20), objectName="toolbar")
+        self._toolbar.toggleViewAction().setVisible(False)
+        self._toolbar.setMinimumHeight(35)
+        self.addToolBar(self._toolbar)
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+
+        self._beside = QTabWidget(documentMode=True, tabsClosable=True, movable=True)
+        self._beside.tabBar().setAccessibleName("Views")
+        self._beside.tabCloseRequested.connect(self._close_tab)
+        self._beside.tabBarClicked.connect(lambda index: self._activate(self._beside.widget(index)))
+        self._splitter = QSplitter()
+        self._splitter.addWidget(self._beside)
+        self._beside.hide()
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self._splitter)
+        centre = QWidget()
+        self.centre_layout = column(self.pages)
+        self.centre_layout.setSpacing(0)
+        centre.setLayout(self.centre_layout)
+        self.setCentralWidget(centre)
+
+        self._refresh_timer = QTimer(self, singleShot=True, interval=0)
+        self._refresh_timer.timeout.connect(self._refresh_actions)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._follow_focus)
+
+    def add_commands(self, *commands: Command) -> None:
+        for command in commands:
+            self._commands[command.name] = command, self._action_for(command)
+        for path in {command.menu for command in commands if command.menu}:
+            self._arrange_menu(path)
+        if any(command.toolbar is not None for command in commands):
+            buttons = [(each.toolbar, action) for each, action in self._commands.values()]
+            _arrange(self._toolbar, [(section, action) for section, action in buttons if section is not None])
+        self.refresh_commands()
+
+    def action(self, name: str) -> QAction:
+        return self._commands[name][1]
+
+    def menu(self, path: str) -> QMenu:
+        if path not in self._menus:
+            self._menus[path] = QMenu(path.rpartition("/")[2], self)
+        return self._menus[path]
+
+    def refresh_commands(self) -> None:
+        """Ask `needs` and `checked` again. This follows every command and every change of the workbench."""
+        self._refresh_timer.start()
+
+    def add_panel(
+        self, title: str, build: Callable[[], QWidget], side: Literal["left", "right"], *, shown: bool = True
+    ) -> None:
+        """`build` is called when the panel is first seen: with a document open, or after `show_panel`.
+
+        The panel scrolls if its content is too tall. One that is not `shown` waits for `show_panel`.
+        """
+        area = (
+            Qt.DockWidgetArea.LeftDockWidgetArea if side == "left" else Qt.DockWidgetArea.RightDockWidgetArea
+        )
+        neighbours = [each for each in self.panels.values() if self.dockWidgetArea(each) == area]
+        panel = self.panels[title] = Panel(title, build, shown)
+        self.addDockWidget(area, panel)
+        if neighbours:
+            self.tabifyDockWidget(neighbours[-1], panel)
+        panel.hide()
+        self.add_commands(
+            Command(
+                f"panel.{title}",
+                title,
+                "View/Panels",
+                lambda: panel.hide() if panel.is_in_front else self.show_panel(title),
+                shortcut=f"Ctrl+Alt+{len(self.panels)}" if len(self.panels) < 10 else (),
+                checked=lambda: panel.is_in_front,
+                section=90,
+            )
+        )
+        panel.visibilityChanged.connect(self.refresh_commands)
+
+    def show_panel(self, title: str) -> QWidget:
+        """Bring a panel to the front, and return what its `build` made."""
+        panel = self.panels[title]
+        content = panel.content
+        panel.show()
+        panel.raise_()
+        return content
+
+    def add_view(self, name: str, title: str, widget: QWidget) -> None:
+        """The view named "map" fills the middle; the others open as tabs beside it."""
+        self.views[name] = widget
+        if name == "map":
+            self._splitter.insertWidget(0, widget)
+            return
+        self._beside.setCurrentIndex(self._beside.addTab(widget, title))
+        self.active_view = name
+        if self._beside.isHidden():
+            self._beside.show()
+            self._splitter.setSizes([self.width(), self.width()])
+
+    def show_view(self, name: str) -> None:
+        self._beside.setCurrentWidget(self.views[name])
+        self.active_view = name
+
+    def remove_view(self, name: str) -> None:
+        widget = self.views.pop(name)
+        self._beside.removeTab(self._beside.indexOf(widget))
+        self._beside.setVisible(self._beside.count() > 0)
+        widget.deleteLater()
+        if self.active_view == name:
+            self.active_view = "map"
+
+    def show_views(self) -> None:
+        self.pages.setCurrentWidget(self._splitter)
+
+    def ask_open_paths(
+        self, title: str, kinds: str = "All files (*)", *, several: bool = False
+    ) -> list[Path]:
+        dialog = self._file_dialog(title, kinds)
+        mode = QFileDialog.FileMode
+        dialog.setFileMode(mode.ExistingFiles if several else mode.ExistingFile)
+        return _chosen(dialog)
+
+    def ask_folder(self, title: str) -> Path | None:
+        dialog = self._file_dialog(title, "")
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        return next(iter(_chosen(dialog)), None)
+
+    def ask_save_path(self, title: str, kinds: dict[str, str], name: str | None = None) -> Path | None:
+        """`kinds` maps suffixes to descriptions, as {".png": "PNG image"}. The path ends in one of them."""
+        filters = {f"{description} (*{suffix})": suffix for suffix, description in kinds.items()}
+        dialog = self._file_dialog(title, ";;".join(filters))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(next(iter(kinds)))
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+        dialog.selectFile((name or Path(self.workbench.title).stem) + next(iter(kinds)))
+        path = next(iter(_chosen(dialog)), None)
+        if path is None or path.suffix.lower() in kinds:
+            return path
+        # The dialog took a dot in the name for a suffix, and so asked about the wrong file.
+        path = path.with_name(path.name + filters[dialog.selectedNameFilter()])
+        question = plain_tip(f"{path.name} already exists. Replace it?")
+        if path.exists() and QMessageBox.question(self, title, question) != QMessageBox.StandardButton.Yes:
+            return None
+        return path
+
+    def _file_dialog(self, title: str, kinds: str) -> QFileDialog:
+        return QFileDialog(self, title, preference("folder", ""), kinds)
+
+    def _action_for(self, command: Command) -> QAction:
+        action = QAction(command.title, self, checkable=command.checked is not None)
+        keys = command.shortcut if isinstance(command.shortcut, list | tuple) else [command.shortcut]
+        action.setShortcuts([each for key in keys for each in _key_sequences(key)])
+        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        heading = f"{command.title} ({shortcut})" if shortcut else command.title
+        action.setToolTip(plain_tip(f"{heading}\n{command.tip}") if command.tip else heading)
+        action.setStatusTip(command.tip)
+        if command.icon:
+            action.setIcon(icon(command.icon))
+            action.setIconVisibleInMenu(command.checked is None)
+        action.triggered.connect(lambda: self._run(command))
+        self.addAction(action)
+        return action
+
+    def _run(self, command: Command) -> None:
+        from clansqt.core.errors import UserError
+
+        try:
+            if self._is_enabled(command):
+                command.run()
+        except UserError as error:
+            self.workbench.fail(error)
+        self.refresh_commands()
+
+    def _is_enabled(self, command: Command) -> bool:
+        if command.needs == "nothing" or not self.workbench.is_open:
+            return command.needs == "nothing"
+        if callable(command.needs):
+            return bool(command.needs())
+        return command.needs == "document" or len(self.workbench.selection) > 0
+
+    def _refresh_actions(self) -> None:
+        for command, action in self._commands.values():
+            action.setEnabled(self._is_enabled(command))
+            if command.checked and (command.needs == "nothing" or self.workbench.is_open):
+                action.setChecked(bool(command.checked()))
+
+    def _arrange_menu(self, path: str) -> None:
+        entries: dict[QAction, int] = {}
+        for command, action in self._commands.values():
+            if command.menu == path:
+                entries[action] = command.section
+            elif command.menu and command.menu.startswith(f"{path}/"):
+                submenu = self.menu("/".join(command.menu.split("/")[: path.count("/") + 2])).menuAction()
+                entries[submenu] = min(entries.get(submenu, command.section), command.section)
+        _arrange(self.menu(path), [(section, action) for action, section in entries.items()])
+        if "/" in path:
+            self._arrange_menu(path.rpartition("/")[0])
+
+    def _close_tab(self, index: int) -> None:
+        widget = self._beside.widget(index)
+        self.view_closed.emit(next(name for name, view in self.views.items() if view is widget))
+
+    def _follow_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
+        self._activate(focused)
+
+    def _activate(self, widget: QWidget | None) -> None:
+        for name, view in self.views.items():
+            if widget and view.isAncestorOf(widget):
+                self.active_view = name
+                self.refresh_commands()
+
+
+def _arrange(holder: QMenu | QToolBar, entries: Sequence[tuple[int, QAction]]) -> None:
+    for action in holder.actions():
+        holder.removeAction(action)
+    for _, section in groupby(sorted(entries, key=lambda entry: entry[0]), key=lambda entry: entry[0]):
+        if holder.actions():
+            holder.addSeparator()
+        holder.addActions([action for _, action in section])
+
+
+def _key_sequences(key: object) -> list[QKeySequence]:
+    return (
+        QKeySequence.keyBindings(key)
+        if isinstance(key, QKeySequence.StandardKey)
+        else [QKeySequence(str(key))]
+    )
+
+
+def _chosen(dialog: QFileDialog) -> list[Path]:
+    paths = [Path(each) for each in dialog.selectedFiles()] if dialog.exec() else []
+    dialog.deleteLater()
+    if paths:
+        set_preference("folder", str(paths[0].parent))
+    return paths

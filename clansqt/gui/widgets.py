@@ -1,0 +1,146 @@
+"""Small widgets and helpers that panels share."""
+
+from collections.abc import Callable
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QSpinBox,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from clansqt.gui.theme import icon
+
+STRETCH = None
+Part = QWidget | QLayout | None
+
+
+def plain_tip(text: str) -> str:
+    """Tooltips guess at HTML, so users' text has to be escaped."""
+    return f"<p style='white-space:pre-wrap'>{escape(text)}</p>" if text else ""
+
+
+def plain_menu_text(text: str) -> str:
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+def plain_label(text: str = "", role: str | None = None, *, wrap: bool = True) -> QLabel:
+    """`role` is "heading" or "hint"."""
+    label = QLabel()
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setText(text)
+    label.setWordWrap(wrap)
+    label.setProperty("role", role)
+    return label
+
+
+def button(text: str, clicked: Callable[[], object], *, primary: bool = False, tip: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setProperty("primary", primary)
+    made.setToolTip(plain_tip(tip))
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def icon_button(name: str, title: str, does: Callable[[], object] | QMenu) -> QToolButton:
+    made = QToolButton()
+    made.setIcon(icon(name))
+    made.setToolTip(plain_tip(title))
+    made.setAccessibleName(title)
+    if isinstance(does, QMenu):
+        made.setMenu(does)
+        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    else:
+        made.clicked.connect(lambda: does())
+    return made
+
+
+def action_button(action: QAction, *, with_text: bool = False) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(action)
+    if with_text:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def row(*parts: Part) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _fill(layout, parts, margin=0)
+    return layout
+
+
+def column(*parts: Part, margin: int = 0) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _fill(layout, parts, margin)
+    return layout
+
+
+def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margin: int) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(6)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+
+
+class Section(QWidget):
+    """A heading that folds its content away."""
+
+    def __init__(self, title: str, content: QWidget, *, expanded: bool = False):
+        super().__init__()
+        self._content = content
+        self.header = QToolButton()
+        self.header.setText(title)
+        self.header.setStyleSheet("font-weight: 600")
+        self.header.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.header.clicked.connect(lambda: self.expand(content.isHidden()))
+        self.setLayout(column(self.header, content))
+        self.expand(expanded)
+
+    def expand(self, expanded: bool = True) -> None:
+        self._content.setVisible(expanded)
+        self.header.setIcon(icon("mdi6.chevron-down" if expanded else "mdi6.chevron-right"))
+
+
+class Choice(QComboBox):
+    """A combo box that long entries do not widen, and that scrolling past does not change."""
+
+    def __init__(self, name: str):
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Counter(QSpinBox):
+    """A spin box that reports finished numbers only, and that scrolling past does not change."""
+
+    def __init__(self, name: str, low: int, high: int):
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setRange(low, high)
+        self.setKeyboardTracking(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
