@@ -1,0 +1,1 @@
+"""The views beside the map: module NAME has `NAME_scene(document)`."""
