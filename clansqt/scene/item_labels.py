@@ -1,0 +1,96 @@
+"""The labels of items and of groups."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from clansqt.model.arrays import Rows, as_rows
+from clansqt.model.document import Document
+from clansqt.scene.layers import Labels, Points
+from clansqt.scene.looks import Looks, column, looks_of
+from clansqt.scene.theme import ink
+
+_MOST_GROUPS = 300
+_SAMPLED_MEMBERS = 32
+
+
+class _LazyTexts(Sequence[str]):
+    def __init__(self, rows: Rows, text_of: Callable[[int], str], longest: int):
+        self._rows, self._text_of, self._longest = rows, text_of, longest
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        return shortened(self._text_of(int(self._rows[index])), self._longest)
+
+
+def shortened(text: str, longest: int) -> str:
+    """One line of at most `longest` characters, without control characters."""
+    line = " ".join(text[: 4 * longest].split())
+    if not line.isprintable():
+        line = "".join(letter for letter in line if letter >= " " and letter not in "\x7f\ufffe\uffff")
+    return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
+
+
+def name_labels(
+    document: Document,
+    positions: Points,
+    rows: Rows | None = None,
+    directions: Points | tuple[float, float] | None = None,
+    *,
+    selected_at_most: int | None = None,
+) -> Labels:
+    """A label for every item, worded as the style asks. `directions` fixes their places, as for leaves."""
+    style = document.style
+    looks = looks_of(document, rows)
+    rows = document.rows if rows is None else rows
+    attribute = column(document, style.label_by)
+    text_of = str if style.label_numbers else attribute.text if attribute else document.names.__getitem__
+    return Labels(
+        positions,
+        _LazyTexts(rows, text_of, style.label_length),
+        ink(0.9),
+        directions,
+        gaps=looks.sizes[looks.tops] / 2 + 2,
+        rows=rows,
+        selected_at_most=selected_at_most,
+    )
+
+
+def group_labels(document: Document, positions: Points, looks: Looks) -> Labels:
+    """The largest groups first, each at the place where most of its members gather."""
+    named = (index for index in looks.members if document.groups.groups[index].name.strip())
+    indices = sorted(named, key=lambda index: -len(looks.members[index]))[:_MOST_GROUPS]
+    groups = [document.groups.groups[index] for index in indices]
+    style = document.style
+    anchors = _gathering_places(positions, [looks.members[index] for index in indices])
+    offsets = np.array([group.look.label_offset or (np.nan,) * 3 for group in groups]).reshape(-1, 3)
+    usual_size = style.font_size + (1 if len(groups) <= 30 else -1)
+    colours = [ink() if style.colour_by else (*group.look.colour[:3], 255) for group in groups]
+    return Labels(
+        anchors,
+        [shortened(group.name, style.label_length) for group in groups],
+        np.array(colours, dtype=np.uint8).reshape(-1, 4),
+        gaps=8.0,
+        sizes=np.array([group.look.label_size or usual_size for group in groups], dtype=np.float32),
+        bold=np.array([group.look.bold for group in groups], dtype=bool),
+        italic=np.array([group.look.italic for group in groups], dtype=bool),
+        groups=as_rows(indices),
+        # Offsets are in the map's units, which mean nothing in the flat views beside it.
+        pinned=anchors + offsets if positions.shape[1] == 3 else None,
+    )
+
+
+def _gathering_places(positions: Points, members: list[Rows]) -> Points:
+    """A plain mean would fall in the void between the parts of a scattered group."""
+    if not members:
+        return positions[:0]
+    steps = np.arange(_SAMPLED_MEMBERS)
+    samples = positions[np.array([places[steps * len(places) // _SAMPLED_MEMBERS] for places in members])]
+    distances = sum((axis[:, :, None] - axis[:, None]) ** 2 for axis in samples.transpose(2, 0, 1))
+    reach = np.mean(distances, axis=(1, 2), keepdims=True) / 6 + 1e-30
+    nearness = np.exp(-distances / reach)
+    weights = nearness[np.arange(len(members)), nearness.sum(axis=2).argmax(axis=1)]
+    return np.einsum("gs,gsd->gd", weights, samples) / weights.sum(axis=1, keepdims=True)

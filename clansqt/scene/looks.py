@@ -1,0 +1,212 @@
+"""The colour, size and shape of each item's markers. They are kept while only positions change."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clansqt.core.errors import UserError
+from clansqt.core.memo import remember_last
+from clansqt.model.arrays import Floats, Rows, as_rows, places_of
+from clansqt.model.attributes import Attribute, Gradient
+from clansqt.model.document import Document
+from clansqt.model.groups import GroupSet
+from clansqt.model.style import Style
+from clansqt.scene.layers import ColourBar, Key, Legend
+from clansqt.scene.theme import Colours, soft
+
+UNGROUPED = (150, 158, 170, 255)
+_ONLY_COLOUR = (52, 120, 190, 255)
+_MISSING = soft(0.35)
+_UNDER_RIM = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Looks:
+    """The arrays have a line for each marker, bottom first."""
+
+    places: Rows
+    """Indices into the rows that were asked for."""
+    rows: Rows
+    colours: Colours
+    sizes: NDArray[np.float32]
+    shapes: NDArray[np.uint8]
+    outlines: Colours | None
+    outline_width: float
+    tops: Rows
+    """For each place, its top marker."""
+    members: dict[int, Rows]
+    """The places that show each group's marker, by the group's index."""
+    group_keys: tuple[Key, ...]
+    scales: tuple[Legend, ...]
+
+
+def looks_of(document: Document, rows: Rows | None = None) -> Looks:
+    style = document.style
+    return _looks(
+        document.groups,
+        document.size,
+        as_rows(document.rows if rows is None else rows).tobytes(),
+        style,
+        numeric_column(document, style.colour_by),
+        numeric_column(document, style.size_by),
+    )
+
+
+def column(document: Document, name: str | None) -> Attribute | None:
+    """A style may name a column that has since gone; it then counts as not set."""
+    try:
+        return document.attribute(name) if name else None
+    except UserError:
+        return None
+
+
+def numeric_column(document: Document, name: str | None) -> Attribute | None:
+    found = column(document, name)
+    return found if found and found.is_numeric else None
+
+
+def automatic_size(count: int) -> float:
+    return float(np.interp(np.log10(max(count, 1)), [1.5, 2.2, 3, 4, 5, 6], [11, 9, 7, 4.5, 2.6, 1.6]))
+
+
+@remember_last
+def _looks(
+    groups: GroupSet,
+    size: int,
+    packed_rows: bytes,
+    style: Style,
+    colour_by: Attribute | None,
+    size_by: Attribute | None,
+) -> Looks:
+    rows = np.frombuffer(packed_rows, dtype=np.int32)
+    usual = automatic_size(len(rows)) if style.point_size is None else style.point_size
+    by_number = bool(colour_by or size_by)
+    members, widths = _visible_members(groups, places_of(rows, size), len(rows), usual, by_number)
+
+    grouped = np.zeros(len(rows), dtype=bool)
+    for places in members.values():
+        grouped[places] = True
+    loose = as_rows(np.flatnonzero(~grouped))
+    bottom_first = list(reversed(members))
+    places = np.concatenate([loose, *(members[index] for index in bottom_first)])
+    counts = [len(loose), *(len(members[index]) for index in bottom_first)]
+    group_looks = [groups.groups[index].look for index in bottom_first]
+
+    plain = style.point_colour or (UNGROUPED if members else _ONLY_COLOUR)
+    colours = np.repeat(np.array([plain, *(look.colour for look in group_looks)], np.uint8), counts, axis=0)
+    shapes = np.repeat(np.array([0, *(look.shape for look in group_looks)], np.uint8), counts)
+    loose_size = usual * (0.8 if members and style.point_size is None else 1)
+    sizes = np.concatenate([np.full(len(loose), loose_size), *(widths[index] for index in bottom_first)])
+
+    scales = []
+    if colour_by:
+        colours, legend = _gradient_colours(colour_by, rows[places])
+        scales.append(legend)
+    if size_by:
+        sizes, legend = _scaled_sizes(size_by, rows[places], usual, style.point_scale)
+        scales.append(legend)
+
+    outlines = None
+    chosen = [style.outline_colour, *(look.outline or style.outline_colour for look in group_looks)]
+    if any(chosen):
+        outlines = np.repeat(np.array([each or (0, 0, 0, 0) for each in chosen], np.uint8), counts, axis=0)
+        automatic = np.repeat([each is None for each in chosen], counts)
+        outlines[automatic] = colours[automatic] * np.array([0.62, 0.62, 0.62, 1])
+
+    tops = np.zeros(len(rows), dtype=np.int32)
+    tops[places] = np.arange(len(places), dtype=np.int32)
+    keys = tuple(
+        Key(groups.groups[index].name, UNGROUPED if colour_by else look.colour, look.shape)
+        for index, look in zip(members, reversed(group_looks), strict=True)
+    )
+    if colour_by and len({key.shape for key in keys}) < 2:
+        keys = ()
+    thin_outline = float(np.clip((automatic_size(len(rows)) - 3) / 5, 0, 0.8))
+    return Looks(
+        places,
+        rows[places],
+        colours,
+        (sizes * style.point_scale).astype(np.float32),
+        shapes,
+        outlines,
+        thin_outline if style.outline_width is None else style.outline_width,
+        tops,
+        members,
+        keys,
+        tuple(scales),
+    )
+
+
+def _visible_members(
+    groups: GroupSet, places: Rows, count: int, usual: float, top_only: bool
+) -> tuple[dict[int, Rows], dict[int, Floats]]:
+    """For each group, the places and sizes of its markers that earlier groups do not cover.
+
+    A group of automatic size shows as a rim around the one group above it.
+    """
+    depth = np.zeros(count, dtype=np.int32)
+    covered = np.zeros(count)
+    top_shape = np.zeros(count, dtype=np.uint8)
+    members, widths = {}, {}
+    for index, group in enumerate(groups.groups):
+        if group.look.hidden:
+            continue
+        inside = places[group.rows]
+        inside = inside[inside >= 0]
+        width = np.full(len(inside), usual if group.look.size is None else group.look.size, dtype=float)
+        if group.look.size is None:
+            width = np.where(depth[inside] == 1, covered[inside] + _UNDER_RIM, width)
+        seen = depth[inside] == 0
+        if not top_only:
+            reach = np.where(top_shape[inside] == group.look.shape, width, 1.4 * width)
+            seen |= reach > covered[inside]
+        if seen.any():
+            inside = members[index] = inside[seen]
+            widths[index] = width[seen]
+            top_shape[inside] = group.look.shape
+            covered[inside] = np.maximum(covered[inside], width[seen])
+            depth[inside] += 1
+    return members, widths
+
+
+def value_range(attribute: Attribute) -> tuple[float, float]:
+    finite = attribute.values[np.isfinite(attribute.values)]
+    return (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
+
+
+def _shares(values: Floats, low: float, high: float) -> Floats:
+    if low == high:
+        return np.where(np.isnan(values), np.nan, 0.5)
+    return np.clip((values - low) / (high - low), 0, 1)
+
+
+def _gradient_colours(attribute: Attribute, rows: Rows) -> tuple[Colours, Legend]:
+    gradient = attribute.gradient or Gradient()
+    least, most = value_range(attribute)
+    low = least if gradient.low is None else gradient.low
+    high = most if gradient.high is None else gradient.high
+    shares = _shares(attribute.values[rows], low, high)
+    missing = np.isnan(shares)
+    ramp = np.linspace(gradient.low_colour, gradient.high_colour, 256).round().astype(np.uint8)
+    colours = ramp[np.rint(np.nan_to_num(shares) * 255).astype(np.intp)]
+    colours[missing] = _MISSING
+    bar = ColourBar((gradient.low_colour, gradient.high_colour), _number(low), _number(high))
+    return colours, Legend(attribute.name, [Key("No value", _MISSING)] if missing.any() else [], bar)
+
+
+def _scaled_sizes(attribute: Attribute, rows: Rows, usual: float, scale: float) -> tuple[Floats, Legend]:
+    def widths(values: Floats) -> Floats:
+        return usual * np.sqrt(0.25 + 5.5 * np.nan_to_num(_shares(values, low, high)))
+
+    low, high = value_range(attribute)
+    samples = np.unique(np.linspace(low, high, 3))
+    keys = [
+        Key(_number(value), UNGROUPED, size=float(width * scale))
+        for value, width in zip(samples, widths(samples), strict=True)
+    ]
+    return widths(attribute.values[rows]), Legend(attribute.name, keys)
+
+
+def _number(value: float) -> str:
+    return f"{value:.0f}" if 1000 <= abs(value) < 1e7 else f"{value:.3g}"
