@@ -20,6 +20,8 @@ class LazyMatrix:
     kind: Kind
     block: Callable[[int, int, int], Floats]
     """(start, stop, first column) to the values [start:stop, first column:]. Thread-safe."""
+    pairs_at_once: int = 1 << 20
+    """How many values to ask for in one block; fewer where they are slow, so that Cancel stays prompt."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,18 @@
+"""Running texts, one an item."""
+
+from dataclasses import dataclass
+
+from clansqt.model.dataset import Dataset
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Texts(Dataset):
+    texts: tuple[str, ...]
+
+    @property
+    def measures(self) -> tuple[str, ...]:
+        return ("digrams", "odds")
+
+    @property
+    def summary(self) -> str:
+        return f"{len(self.names):,} texts, {sum(map(len, self.texts)):,} characters"

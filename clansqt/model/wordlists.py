@@ -1,0 +1,170 @@
+"""Word lists: forms, cognate judgements or both, for languages × meanings."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from clansqt.model.arrays import Rows, as_rows, mask_of
+from clansqt.model.attributes import Attribute
+from clansqt.model.cells import GAPS, coded, coded_loosely
+from clansqt.model.dataset import Dataset
+
+KIND = "kind"
+"""The attribute that tells invented and reconstructed lists from attested ones."""
+INVENTED, RECONSTRUCTED, ATTESTED = "invented", "reconstructed", "attested"
+UNIQUE = ""
+"""The judgement that a form is cognate with nothing."""
+
+_REMARK = re.compile(r"(?<!\S)\([^()\0]*\)(?![^\s,;/\0])")
+_NOT_A_LOAN = GAPS | {"0", "0.0", "false", "no", "n", "f", "na"}
+
+
+@dataclass(frozen=True, eq=False)
+class Entries:
+    """Texts filed under a language and a meaning, in the order of the source."""
+
+    language: Rows
+    meaning: Rows
+    texts: NDArray[Any]
+    loan: NDArray[np.bool_]
+
+    @classmethod
+    def of(
+        cls, language: ArrayLike, meaning: ArrayLike, texts: Sequence[str], loan: ArrayLike = False
+    ) -> "Entries":
+        loans = np.broadcast_to(np.asarray(loan, dtype=bool), len(texts))
+        return cls(as_rows(language), as_rows(meaning), np.fromiter(texts, object, len(texts)), loans)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def take(self, which: NDArray[Any]) -> "Entries":
+        return Entries(self.language[which], self.meaning[which], self.texts[which], self.loan[which])
+
+    def by_meaning(self, language: int) -> dict[int, list[str]]:
+        own = self.take(self.language == language)
+        texts: dict[int, list[str]] = {}
+        for meaning, text in zip(own.meaning.tolist(), own.texts, strict=True):
+            texts.setdefault(meaning, []).append(text)
+        return texts
+
+
+NO_ENTRIES = Entries.of([], [], [])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class WordLists(Dataset):
+    meanings: tuple[str, ...]
+    forms: Entries = NO_ENTRIES
+    judgements: Entries = NO_ENTRIES
+    """Each names a cognate set within its meaning, or is `UNIQUE`."""
+    notation: str | None = None
+    """"asjp", "ipa" or "spelling", where the format says."""
+    core_meanings: Rows | None = None
+    """The meanings whose forms are compared, if not all."""
+
+    @property
+    def measures(self) -> tuple[str, ...]:
+        by_form = ("words", "ldn", "ldnd")
+        if not len(self.judgements):
+            return by_form
+        return ("cognates", *by_form) if len(self.forms) else ("cognates",)
+
+    @property
+    def summary(self) -> str:
+        counts = {
+            "languages": len(self.names),
+            "meanings": len(self.meanings),
+            "forms": len(self.forms),
+            "cognate judgements": len(self.judgements),
+        }
+        return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+
+
+def word_lists(
+    names: Sequence[str],
+    language: ArrayLike,
+    meanings: Sequence[str],
+    forms: Sequence[str] | None = None,
+    cognates: Sequence[str] | None = None,
+    loans: Sequence[str] | None = None,
+    attributes: Sequence[Attribute] = (),
+) -> WordLists:
+    """From the columns of a long spreadsheet. `language` holds each row's place in `names`."""
+    labels, meaning = coded_loosely(meanings)
+    loan = np.zeros(len(meaning), dtype=bool) if loans is None else marks_loan(loans)
+    words = NO_ENTRIES if forms is None else variants(Entries.of(language, meaning, forms, loan))
+    judgements = NO_ENTRIES
+    if cognates is not None:
+        attested = np.zeros(len(meaning), dtype=bool)
+        if forms is not None:
+            attested[:] = [form.strip() not in GAPS for form in forms]
+        judgements = judged(Entries.of(language, meaning, cognates, loan), attested)
+    return WordLists(
+        names=tuple(names), attributes=tuple(attributes), meanings=labels, forms=words, judgements=judgements
+    )
+
+
+def marks_loan(cells: Sequence[str]) -> NDArray[np.bool_]:
+    distinct, codes = coded(cells)
+    return np.array([cell.strip().lower() not in _NOT_A_LOAN for cell in distinct], dtype=bool)[codes]
+
+
+def variants(cells: Entries) -> Entries:
+    """One entry a form: `,` `;` `/` separate variants, `%` marks a loan, and (remarks) and gaps go."""
+    if not len(cells):
+        return cells
+    joined = "\0".join(cells.texts)
+    if joined.count("\0") >= len(cells):
+        joined = "\0".join(cell.replace("\0", "") for cell in cells.texts)
+    # In a list that is written in capitals, NA is a word.
+    gaps = GAPS - {"NA"} if joined.isupper() else GAPS
+    joined = re.sub(r"(?:N/A|n/a)(?<![^\0# ]...)", "?", joined).replace("#?", "?")
+    if "(" in joined:
+        joined = _REMARK.sub("", joined.replace("\0", "\0 "))
+    for separator in ";/\n":
+        joined = joined.replace(separator, ",")
+    signs = np.frombuffer(joined.encode(errors="replace"), np.uint8)
+    cell = np.cumsum(np.append(False, signs[(signs == 0) | (signs == ord(","))] == 0))
+    distinct, codes = coded(joined.replace("\0", ",").split(","))
+    tidy = [form.strip() for form in distinct]
+    marked = np.array([form[:1] == "%" for form in tidy])
+    texts = np.fromiter((form.lstrip("% ") for form in tidy), object, len(tidy))
+    kept = np.array([text not in gaps for text in texts])[codes]
+    cell, codes = cell[kept], codes[kept]
+    return Entries(cells.language[cell], cells.meaning[cell], texts[codes], cells.loan[cell] | marked[codes])
+
+
+def judged(cells: Entries, attested: NDArray[np.bool_]) -> Entries:
+    """One entry a cognate set. `?` and 0 are unjudged, and a negative number marks a loan.
+
+    Beside an attested form, in a meaning that has been judged, an empty cell means cognate with nothing.
+    """
+    distinct, codes = coded(cells.texts.tolist())
+    sets = [_sets_in(cell) for cell in distinct]
+    has_set = np.array([bool(each) for each in sets], dtype=bool)[codes]
+    is_empty = np.array([not cell.strip() for cell in distinct], dtype=bool)[codes]
+    judged_meanings = mask_of(cells.meaning[has_set], cells.meaning.max(initial=0) + 1)
+    unique = is_empty & attested & judged_meanings[cells.meaning]
+    listed = [
+        (row, label)
+        for row, (code, alone) in enumerate(zip(codes.tolist(), unique.tolist(), strict=True))
+        for label in ([UNIQUE] if alone else sets[code])
+    ]
+    source = cells.take(as_rows([row for row, _ in listed]))
+    labels = [label for _, label in listed]
+    negative = np.array([label[:1] == "-" for label in labels], dtype=bool)
+    return Entries.of(source.language, source.meaning, labels, source.loan | negative)
+
+
+def _sets_in(cell: str) -> list[str]:
+    if cell.strip() in GAPS:
+        return []
+    numbers_only = re.fullmatch(r"[-\d\s]+", cell)
+    labels = cell.split() if numbers_only else [label.strip() for label in re.split("[,;/]", cell)]
+    whole = (re.sub(r"^(-?\d+)\.0+$", r"\1", label) for label in labels)
+    return [label for label in whole if label not in GAPS and label != "0"]
