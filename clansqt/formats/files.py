@@ -45,7 +45,7 @@ class _Limited(io.RawIOBase):
     """Refuses content past the limits while it is read."""
 
     def __init__(self, content: IO[bytes], stored_so_far: Callable[[], float], path: Path):
-        self._content, self.stored_so_far, self._path = content, stored_so_far, path
+        self._content, self._stored_so_far, self._path = content, stored_so_far, path
         self._total = self._line = 0
 
     def readable(self) -> bool:
@@ -57,7 +57,7 @@ class _Limited(io.RawIOBase):
         self._line = len(chunk) - line_end if line_end else self._line + len(chunk)
         self._total += len(chunk)
         limits.check_line(self._line, self._path)
-        limits.check_bytes(self._total, self.stored_so_far(), self._path)
+        limits.check_bytes(self._total, self._stored_so_far(), self._path)
         buffer[: len(chunk)] = chunk
         return len(chunk)
 
@@ -69,7 +69,7 @@ class InputFile:
         self,
         path: Path,
         open_packed: Callable[[], IO[bytes]] | None = None,
-        size: int | None = None,
+        size: int = 0,
         packing: float = 1,
     ):
         """A member of an archive has its own opener, its size, and how many times the archive shrank it."""
@@ -108,14 +108,10 @@ class InputFile:
     def chunks(self) -> Iterator[bytes]:
         """The content in pieces of a megabyte, with progress and Cancel."""
         with self._opened() as (content, packed):
-            size = self._size if self._size is not None else self.path.stat().st_size if self._on_disk else 0
+            size = self.path.stat().st_size if self.path.is_file() else self._size
             while chunk := content.read(_CHUNK_BYTES):
                 report(f"Reading {self.name}", packed.tell(), size)
                 yield chunk
-
-    @property
-    def _on_disk(self) -> bool:
-        return self.path.is_file()
 
     @cached_property
     def start(self) -> bytes:
@@ -136,6 +132,11 @@ class InputFile:
     @cached_property
     def text(self) -> str:
         return decode(self.data, self.path)
+
+    @cached_property
+    def utf8(self) -> bytes:
+        """`text` in UTF-8, without a byte-order mark. ASCII is not copied."""
+        return self.data if self.data.isascii() else self.text.encode()
 
 
 def gather(paths: Iterable[str | os.PathLike[str]]) -> list[InputFile]:
