@@ -1,0 +1,74 @@
+"""CLANS's force law on one graph."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clansqt.layout import moves, repulsion
+from clansqt.layout.arrays import Quads, Singles, new_quads
+from clansqt.layout.springs import Springs
+from clansqt.model.arrays import Rows, mask_of, places_of, rows_of
+from clansqt.model.edges import Edges
+from clansqt.model.forces import Forces
+
+_SAMPLE = 2000
+_SAMPLED_FROM = 20_000
+
+
+class Field:
+    """The forces on nodes that are kept in `order`: row r of every array is the node `order[r]`."""
+
+    def __init__(self, edges: Edges, forces: Forces, order: Rows, movable: NDArray[np.bool_]):
+        size = edges.size
+        self.forces = forces
+        self.order = order
+        self.movable: Singles = movable[order].astype(np.float32)
+        self._moving = rows_of(movable[order])
+        places = places_of(order, size)
+        attracting, repelling = _by_sign(edges)
+        self.springs = Springs(attracting, places, forces.attraction_exponent - 1)
+        self.struts = None
+        """The edges with negative attractions."""
+        if repelling and forces.attraction:
+            self.struts = Springs(repelling, places, -forces.attraction_exponent - 1)
+        self._repel = repulsion.fastest(size, self._moving, forces)
+        self.push, self._pull, self._strut_push, self.net = (new_quads(size) for _ in range(4))
+        # Below this squared distance the push would overflow.
+        least = max(1e-16, 1e-25 ** (2 / (forces.repulsion_exponent + 1)))
+        self.least_floors = np.full((size, 1), least, dtype=np.float32)
+
+    def update(self, nodes: Quads, floors: Singles) -> float:
+        """Compute `net`, and return the imbalance. A node's squared distances count as at least its floor."""
+        if self.forces.repulsion:
+            self._repel(nodes, floors, self.push)
+        self.springs.stretch(nodes, self._pull)
+        if self.struts:
+            self.struts.stretch(nodes, self._strut_push)
+        return self._imbalance(nodes, self.push, self.movable, self.net)
+
+    def exact_imbalance(self, nodes: Quads) -> float:
+        """With exact forces, at the nodes of the last `update`. On a large map, from a sample of them."""
+        size, rows = len(nodes), self._moving
+        if len(rows) > _SAMPLED_FROM:
+            rows = np.random.default_rng(0).choice(rows, _SAMPLE, replace=False)
+        push = new_quads(size)
+        repulsion.Exact(size, rows, self.forces)(nodes, self.least_floors, push)
+        return self._imbalance(nodes, push, mask_of(rows, size).astype(np.float32), new_quads(size))
+
+    def _imbalance(self, nodes: Quads, push: Quads, counted: Singles, net: Quads) -> float:
+        forces = self.forces
+        parts = push, self._pull, self._strut_push, nodes
+        factors = forces.repulsion, -forces.attraction, 1 / (forces.attraction or 1), -forces.gravity
+        net_square, push_square = moves.add_up(parts, tuple(map(float, factors)), counted, net)
+        return (net_square / push_square) ** 0.5 if push_square else np.inf if net_square else 0.0
+
+
+def _by_sign(edges: Edges) -> tuple[Edges, Edges | None]:
+    """The edges that attract, and those that repel with 1 / |attraction| as their values."""
+    if edges.attraction.min(initial=0) >= 0:
+        return edges, None
+    negative = edges.attraction < 0
+    size, first, second, values = edges.size, edges.first, edges.second, edges.attraction
+    return (
+        Edges(size, first[~negative], second[~negative], values[~negative]),
+        Edges(size, first[negative], second[negative], 1 / np.maximum(-values[negative], 1e-30)),
+    )
