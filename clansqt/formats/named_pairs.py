@@ -1,0 +1,143 @@
+"""Lines of two names and a value, as in edge lists and search hits, without a Python object a line."""
+
+import codecs
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from clansqt.core import limits
+from clansqt.core.errors import UserError
+from clansqt.formats import named_pair_kernels as kernels
+from clansqt.formats.files import InputFile, decode
+from clansqt.formats.numbers.floats import WORTH_COMPILING, parse_floats
+from clansqt.model.arrays import NO_ROWS, Floats, Rows
+
+_BLOCK_BYTES = 1 << 27
+
+
+class NamedPairs(NamedTuple):
+    names: tuple[str, ...]
+    """In order of first appearance."""
+    first: Rows
+    second: Rows
+    values: Floats
+
+
+def read_named_pairs(
+    file: InputFile,
+    *,
+    separator: str | None,
+    columns: tuple[int, int, int] = (0, 1, 2),
+    width: int = 0,
+    may_be_wider: bool = False,
+    skip_lines: int = 0,
+    comments: Sequence[str] = ("#",),
+    missing: float | None = None,
+    decimal_comma: bool = False,
+) -> NamedPairs:
+    """`columns` hold the two names and the value, and a `separator` of None means runs of blanks.
+
+    Rows must have `width` cells, if it is given. A value that is absent, empty or NA becomes
+    `missing`, or is an error. Empty rows, and lines that start with one of `comments`, are skipped.
+    """
+    table = _NameTable()
+    prefixes = np.frombuffer("".join(f"{prefix}\n" for prefix in comments).encode(), np.uint8)
+    mark = ord(separator) if separator else kernels.BLANKS
+    most = 0 if may_be_wider else width
+    firsts, seconds, all_values = [NO_ROWS], [NO_ROWS], [np.empty(0)]
+    lines_before = 0
+    for block, line_count in _blocks(file):
+        data = np.frombuffer(block, np.uint8)
+        begin = 0
+        while lines_before < skip_lines and line_count:
+            begin, lines_before, line_count = block.index(b"\n", begin) + 1, lines_before + 1, line_count - 1
+        data = data[begin:]
+        starts, stops = np.empty((2, 3, line_count), np.int64)
+        lines = np.empty(line_count, np.int64)
+        rows, stuck = kernels.split_rows(
+            data, mark, np.array(columns), width, most, prefixes, decimal_comma, starts, stops, lines
+        )
+        values = parse_floats(data, starts[2, :rows], stops[2, :rows])
+        wrong = np.isnan(values)
+        if missing is not None:
+            gaps = starts[2, :rows] == stops[2, :rows]
+            values[gaps] = missing
+            wrong &= ~gaps
+        if wrong.any():
+            row = wrong.argmax()
+            cell = data[starts[2, row] : stops[2, row]][:60].tobytes().decode(errors="replace")
+            found = f"holds “{cell}”" if cell else "is empty"
+            problem = f"Column {columns[2] + 1} should be a number, but {found}."
+            raise UserError(problem, file.path, lines_before + int(lines[row]) + 1)
+        if stuck:
+            needs = f"{width} columns, with names" if width else "names"
+            problem = f"This row is ragged or cut short: it needs {needs} in columns {columns[0] + 1} and {columns[1] + 1}."
+            raise UserError(problem, file.path, lines_before + int(lines[rows]) + 1)
+        first, second = table.numbers(data, starts, stops, rows)
+        firsts.append(first)
+        seconds.append(second)
+        all_values.append(values)
+        lines_before += line_count
+        limits.check_items(table.count, file.path)
+        limits.check_pairs(sum(map(len, firsts)), file.path)
+    return NamedPairs(table.names(file), *map(np.concatenate, (firsts, seconds, all_values)))
+
+
+def _blocks(file: InputFile) -> Iterator[tuple[bytearray, int]]:
+    """Whole lines, each ending in a bare newline, and how many they are."""
+    chunks = file.chunks() if b"\0" not in file.start else _in_pieces(file.utf8)
+    block, count, after_return = bytearray(), 0, False
+    for index, chunk in enumerate(chunks):
+        chunk = chunk.removeprefix(codecs.BOM_UTF8 if index == 0 else b"\n" if after_return else b"")
+        after_return = chunk.endswith(b"\r")
+        if b"\r" in chunk:
+            chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        count += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
+        end = chunk.rfind(b"\n") + 1
+        if end and (count > 1.25 * WORTH_COMPILING or len(block) > _BLOCK_BYTES):
+            block += chunk[:end]
+            yield block, count
+            block, count = bytearray(chunk[end:]), 0
+        else:
+            block += chunk
+    block += b"\n"
+    yield block, count + 1
+
+
+def _in_pieces(content: bytes) -> Iterator[bytes]:
+    return (content[start : start + (1 << 20)] for start in range(0, len(content), 1 << 20))
+
+
+class _NameTable:
+    def __init__(self) -> None:
+        self.count = 0
+        self._slots = np.full(1 << 12, -1, np.int64)
+        self._offsets = np.zeros(1 << 11, np.int64)
+        self._pool = np.empty(1 << 16, np.uint8)
+
+    def numbers(
+        self, data: kernels.Bytes, starts: kernels.Integers, stops: kernels.Integers, rows: int
+    ) -> Rows:
+        numbers = np.empty((2, rows), np.int32)
+        done = 0
+        while True:
+            done, self.count = kernels.number_names(
+                data, starts, stops, done, numbers, self._slots, self._pool, self._offsets, self.count
+            )
+            if done == numbers.size:
+                return numbers
+            self._grow()
+
+    def _grow(self) -> None:
+        if self.count + 1 < len(self._offsets):
+            self._pool = np.tile(self._pool, 2)
+            return
+        self._offsets = np.tile(self._offsets, 2)
+        old, self._slots = self._slots, np.full(2 * len(self._slots), -1, np.int64)
+        kernels.rehash(old, self._slots)
+
+    def names(self, file: InputFile) -> tuple[str, ...]:
+        joined = self._pool[: self._offsets[self.count]].tobytes()
+        text = joined.decode() if joined.isascii() else decode(joined, file.path)
+        return tuple(text.split("\n")[:-1])

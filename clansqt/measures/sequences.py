@@ -1,0 +1,72 @@
+"""Proteins compared by local alignment, all against all."""
+
+from clansqt.core.errors import UserError
+from clansqt.measures.measure import Comparison, Evidence, Measure
+from clansqt.measures.search.screening import screened
+from clansqt.measures.search.settings import SearchSettings
+from clansqt.model.arrays import Rows
+from clansqt.model.sequences import Sequences
+
+_LINE = 30
+
+
+def compare(data: Sequences, rows: Rows, settings: SearchSettings) -> Comparison:
+    from clansqt.measures.search.pairs import searched_pairs
+
+    names, sequences = [data.names[row] for row in rows], [data.sequences[row] for row in rows]
+    usable, notes = screened(names, sequences, proteins=settings.program != "blastn")
+    if len(usable) < 2:
+        raise UserError(f"A search needs at least two sequences with residues, and there are {len(usable)}.")
+    return Comparison(rows[usable], searched_pairs([sequences[place] for place in usable], settings), notes)
+
+
+def evidence(data: Sequences, rows: Rows, settings: SearchSettings, first: int, second: int) -> Evidence:
+    from clansqt.measures.search.builtin import pair_significance
+    from clansqt.measures.search.matches import MAX_TRACED_CELLS, aligned, best_matches
+    from clansqt.measures.search.scoring import encode
+
+    query, target, scoring = data.sequences[first], data.sequences[second], settings.scoring
+    if settings.program == "blastn":
+        return Evidence("Alignments are shown for proteins only.", (), ())
+    [match] = best_matches(query, [target], scoring) if query and target else [None]
+    if match is None:
+        return Evidence("The two sequences have nothing in common.", (), ())
+    evalue, bits = pair_significance(query, target, settings, sum(len(data.sequences[row]) for row in rows))
+    summary = (
+        f"Residues {match.query.start + 1}–{match.query.stop} of {len(query)} align with "
+        f"{match.target.start + 1}–{match.target.stop} of {len(target)}: {bits:.0f} bits, E = {evalue:.2g}"
+    )
+    if len(match.query) * len(match.target) > MAX_TRACED_CELLS:
+        return Evidence(f"{summary}. The alignment is too long to show.", (), ())
+    upper, lower = aligned(query, target, match, scoring)
+    gains = scoring.matrix[encode([upper])[0], encode([lower])[0]]
+    middle = "".join(
+        above if above == below else "+" if gain > 0 and "-" not in (above, below) else "·"
+        for above, below, gain in zip(upper, lower, gains, strict=True)
+    )
+    lines = []
+    places = [match.query.start, match.target.start]
+    for start in range(0, len(upper), _LINE):
+        above, shared, below = (text[start : start + _LINE] for text in (upper, middle, lower))
+        lines.append((str(places[0] + 1), above, shared, below, str(places[1] + 1)))
+        places = [
+            place + len(text) - text.count("-") for place, text in zip(places, (above, below), strict=True)
+        ]
+    identical = sum(mark not in "+·" for mark in middle) / len(middle)
+    return Evidence(
+        f"{summary}, {identical:.0%} identical, by the built-in search.",
+        ("From", data.names[first], "Shared", data.names[second], "From"),
+        tuple(lines),
+    )
+
+
+MEASURES = (
+    Measure(
+        "sequences",
+        "Sequence similarity",
+        "E-values from the local alignment of every pair of proteins.",
+        SearchSettings,
+        compare,
+        evidence,
+    ),
+)
