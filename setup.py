@@ -2,7 +2,7 @@
 
 from setuptools import find_packages, setup
 
-OUTSIDE = {"clansqt.resources": "resources"}
+OUTSIDE = {"clansqt.resources": "resources", "clansqt.manual": "docs"}
 
 setup(
     packages=[*find_packages(include=["clansqt*"]), *OUTSIDE],

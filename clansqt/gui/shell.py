@@ -20,10 +20,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from clansqt.core.errors import UserError
 from clansqt.gui.commands import MENUS, Command
 from clansqt.gui.panels import Panel
 from clansqt.gui.preferences import preference, set_preference
-from clansqt.gui.theme import icon
+from clansqt.gui.theme import apply_theme, icon
 from clansqt.gui.widgets import column, plain_tip
 
 if TYPE_CHECKING:
@@ -36,6 +37,10 @@ class Shell(QMainWindow):
     view_closed = Signal(str)
     """The user closed a view's tab; its owner then calls `remove_view`."""
     theme_changed = Signal()
+    faulted = Signal()
+    """An unexpected error was shown."""
+    closed = Signal()
+    """The window has closed for good, and its jobs have ended."""
     workbench: "Workbench"
 
     def __init__(self) -> None:
@@ -157,6 +162,14 @@ class Shell(QMainWindow):
         if self.active_view == name:
             self.active_view = "map"
 
+    def when_safe_to_leave(self, then: Callable[[], object]) -> None:
+        """Call `then` once unsaved work has been saved or given up."""
+        raise NotImplementedError
+
+    def follow_theme(self) -> None:
+        apply_theme(preference("theme", "system"))
+        self.theme_changed.emit()
+
     def show_views(self) -> None:
         self.pages.setCurrentWidget(self._splitter)
 
@@ -210,8 +223,6 @@ class Shell(QMainWindow):
         return action
 
     def _run(self, command: Command) -> None:
-        from clansqt.core.errors import UserError
-
         try:
             if self._is_enabled(command):
                 command.run()

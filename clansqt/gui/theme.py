@@ -38,7 +38,7 @@ QTabWidget::pane {{ border: none; }}
 QMainWindow::separator, QSplitter::handle {{ background: {line}; width: 1px; height: 1px; }}
 QStatusBar {{ border-top: 1px solid {line}; }}
 QStatusBar::item {{ border: none; }}
-QHeaderView::section {{ background: {window}; border: none; border-bottom: 1px solid {line}; padding: 3px 5px; }}
+QHeaderView::section {{ background: {window}; border: 0; border-bottom: 1px solid {line}; padding: 3px; }}
 QTableView, QTreeView, QListView {{ border: 1px solid {line}; }}
 QProgressBar {{ background: {hover}; border: none; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}

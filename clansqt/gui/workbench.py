@@ -138,10 +138,18 @@ class Workbench(QObject):
         if self.document.cameras.get(view) != camera:
             self._apply({"cameras": {**self.document.cameras, view: camera}})
 
-    def select(self, rows: ArrayLike, mode: SelectMode = "replace", *, gesture: object = None) -> None:
-        """Items outside the scope are never selected."""
+    def select(
+        self,
+        rows: ArrayLike,
+        mode: SelectMode = "replace",
+        *,
+        gesture: object = None,
+        start: Rows | None = None,
+    ) -> None:
+        """Combine the rows with the selection, or with `start`. Items outside the scope are never selected."""
         size = self.document.size
-        chosen = _COMBINE[mode](mask_of(self.selection, size), mask_of(as_rows(rows), size))
+        old = mask_of(self.selection if start is None else start, size)
+        chosen = _COMBINE[mode](old, mask_of(as_rows(rows), size))
         chosen = rows_of(chosen & mask_of(self.document.rows, size))
         self.edit("Select", self.document, gesture=gesture, selection=chosen)
 
@@ -161,7 +169,7 @@ class Workbench(QObject):
         *,
         inputs: Collection[str] = ("names", "pairs", "rule", "scope"),
     ) -> Job:
-        """Run `work(document)` as a job. The result is dropped if the fields in `inputs` changed meanwhile."""
+        """Run `work(document)` as a job. Its result is dropped if the `inputs` changed meanwhile."""
         snapshot = self.document
 
         def deliver(result: Any) -> None:

@@ -54,9 +54,14 @@ def _number_text(value: float) -> str:
 
 
 def find_attribute(attributes: Sequence[Attribute], name: str) -> Attribute | None:
-    """By exact name, or else ignoring case and outer spaces."""
-    loosely = [each for each in attributes if each.name.strip().casefold() == name.strip().casefold()]
-    return next((each for each in loosely if each.name == name), loosely[0] if loosely else None)
+    """By exact name; else ignoring case and outer spaces; else by either half of "83A: Word order"."""
+    wanted = name.strip().casefold()
+    found = (
+        [each for each in attributes if each.name == name]
+        or [each for each in attributes if each.name.strip().casefold() == wanted]
+        or [each for each in attributes if wanted in each.name.casefold().split(": ", 1)]
+    )
+    return found[0] if found else None
 
 
 def with_attributes(old: Sequence[Attribute], new: Sequence[Attribute]) -> tuple[Attribute, ...]:

@@ -1,0 +1,34 @@
+"""The maps that come with clansqt."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from clansqt import resources
+
+RESOURCES = Path(resources.__file__).parent
+
+
+class Example(NamedTuple):
+    path: Path
+    title: str
+    description: str
+    credit: str
+    picture: Path
+
+
+def examples() -> list[Example]:
+    """The first is the one to start with."""
+    folder = RESOURCES / "examples"
+    if not (folder / "examples.json").exists():
+        return []
+    return [
+        Example(
+            folder / each["file"],
+            each["title"],
+            each["description"],
+            each["credit"],
+            folder / each["picture"],
+        )
+        for each in json.loads((folder / "examples.json").read_bytes())
+    ]

@@ -1,0 +1,36 @@
+"""Versions, licences and what to cite."""
+
+import platform
+from html import escape
+from importlib.metadata import version
+
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from clansqt.core.version import VERSION
+
+_LIBRARIES = ("PySide6-Essentials", "numpy", "numba", "pyqtgraph", "PyOpenGL")
+_CITATIONS = (
+    "Tancred Frickey and Andrei Lupas (2004). CLANS: a Java application for visualizing protein families "
+    "based on pairwise similarity. Bioinformatics 20(18), 3702–3704.",
+    "Armin Buch, David Erschler, Gerhard Jäger and Andrei Lupas. "
+    "Towards automated language classification: A clustering approach.",
+    "Marco Turchi and Nello Cristianini. A statistical analysis of language evolution.",
+)
+
+
+def versions() -> list[str]:
+    system = f"Python {platform.python_version()} on {platform.platform(terse=True)} {platform.machine()}"
+    return [f"clansqt {VERSION}", system, ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)]
+
+
+def show_about(parent: QWidget) -> None:
+    title, *details = map(escape, versions())
+    QMessageBox.about(
+        parent,
+        "About clansqt",
+        f"<h2>{title}</h2><p>Live cluster maps from pairwise similarities.</p>"
+        "<p><b>Please cite</b> CLANS for the map, and the papers whose measures you use:</p>"
+        f"<ul>{''.join(f'<li>{escape(each)}</li>' for each in _CITATIONS)}</ul>"
+        "<p>clansqt's own code is under the MIT licence. Installers also hold pyswrd, "
+        f"and so are distributed under the GPL, version 3.</p><p>{'<br>'.join(details)}</p>",
+    )

@@ -1,0 +1,125 @@
+"""Assembles the window from its features."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QSize, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtWidgets import QApplication
+
+from clansqt.gui.preferences import preference, set_preference
+from clansqt.gui.shell import Shell
+from clansqt.gui.theme import apply_theme
+from clansqt.gui.welcome import WelcomePage
+
+if TYPE_CHECKING:
+    from clansqt.gui.documents import Documents
+
+FEATURES = (
+    "messages",
+    "status",
+    "editing",
+    "data",
+    "layout",
+    "canvas",
+    "groups",
+    "selection",
+    "appearance",
+    "clusters",
+    "grouping",
+    "proteins",
+    "alignment",
+    "views",
+    "figure_dialog",
+    "autosave",
+    "help",
+)
+"""Modules of this package, each with `install(shell)`."""
+
+
+class MainWindow(Shell):
+    first_painted = Signal()
+    documents: "Documents"
+
+    def __init__(self) -> None:
+        apply_theme(preference("theme", "system"))
+        super().__init__()
+        self._painted = self._installed = self._may_close = self._panels_shown = False
+        self.setWindowTitle("clansqt")
+        self.setAcceptDrops(True)
+        self.statusBar()
+        self.welcome = WelcomePage()
+        self.welcome.chosen.connect(self.open_paths)
+        self.pages.setCurrentIndex(self.pages.addWidget(self.welcome))
+        if not self.restoreGeometry(preference("geometry", QByteArray())):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+
+    def install_features(self) -> None:
+        if self._installed:
+            return
+        from clansqt.gui.documents import Documents
+        from clansqt.gui.workbench import Workbench
+
+        self._installed = True
+        self.workbench = Workbench(self)
+        self.workbench.state_changed.connect(self.refresh_commands)
+        self.workbench.loaded.connect(self._show_document)
+        self.documents = Documents(self)
+        for name in FEATURES:
+            if find_spec(f"clansqt.gui.{name}") and hasattr(import_module(f"clansqt.gui.{name}"), "install"):
+                import_module(f"clansqt.gui.{name}").install(self)
+        self.welcome.fill(self)
+        QApplication.styleHints().colorSchemeChanged.connect(self.follow_theme)
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        self.install_features()
+        self.documents.open(paths)
+
+    def when_safe_to_leave(self, then: Callable[[], object]) -> None:
+        self.documents.when_safe_to_leave(then)
+
+    def _show_document(self) -> None:
+        self.show_views()
+        if self._panels_shown:
+            return
+        self._panels_shown = True
+        asked_for = [title for title, panel in self.panels.items() if panel.isVisible()]
+        if not self.restoreState(preference("panels", QByteArray())):
+            for panel in self.panels.values():
+                panel.setVisible(panel.shown_at_first)
+            asked_for = ["Layout", "Groups", *asked_for]
+        for title in asked_for:
+            self.show_panel(title)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._painted:
+            self._painted = True
+            self.first_painted.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._installed and not self._may_close:
+            self.documents.when_safe_to_leave(self.close_now)
+            event.setAccepted(self._may_close)
+
+    def close_now(self) -> None:
+        """Close without asking."""
+        if self._may_close:
+            return
+        self._may_close = True
+        set_preference("geometry", self.saveGeometry())
+        if self._panels_shown:
+            set_preference("panels", self.saveState())
+        self.hide()
+        self.workbench.jobs.close()
+        self.closed.emit()

@@ -1,0 +1,31 @@
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from clansqt.gui.application import prepare_process
+from clansqt.gui.main_window import MainWindow
+from tests.documents import families
+
+prepare_process()
+
+
+@pytest.fixture
+def empty_window(qtbot):
+    """The real window, showing its welcome page."""
+    window = MainWindow()
+    window.install_features()
+    window.resize(1366, 740)
+    with qtbot.waitActive(window):
+        window.show()
+        window.activateWindow()
+    yield window
+    window.close_now()
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def window(empty_window):
+    """The real window, with three laid-out families of twelve items."""
+    empty_window.workbench.load(families(), "Families")
+    return empty_window
