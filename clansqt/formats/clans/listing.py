@@ -1,0 +1,104 @@
+"""The pairs as the other programs get them: each once, with an E-value or an attraction from 0 to 1."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clansqt.core.progress import report
+from clansqt.model.arrays import Floats, Rows
+from clansqt.model.pairs import Kind, PairList, PairMatrix, Pairs, Places, row_starts
+
+MOST_LISTED = 2_000_000
+"""Of a full matrix. The other programs cannot open much more."""
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """A column that needed no change is the very array of the pairs."""
+
+    block: str
+    first: Rows
+    second: Rows
+    values: Floats
+
+
+def listing_of(pairs: Pairs) -> Listing:
+    if isinstance(pairs, PairList) and _each_once(pairs):
+        first, second, values = pairs.first, pairs.second, pairs.values
+    else:
+        too_many = isinstance(pairs, PairMatrix) and pairs.count > MOST_LISTED
+        places = _strongest_and_best(pairs) if too_many else np.flatnonzero(~np.isnan(pairs.merged))
+        first, second = pairs.ends(places)
+        values = pairs.merged if len(places) == len(pairs.merged) else pairs.merged[places]
+    if pairs.kind is Kind.EVALUE:
+        return Listing("hsp", first, second, _clipped(values, np.finfo(float).max))
+    return Listing("att", first, second, _clipped(_as_attractions(pairs, values), 1))
+
+
+def listed_cutoff(pairs: Pairs, cutoff: float | None) -> float:
+    """The `pval` that passes the same listed pairs."""
+    if pairs.kind is Kind.EVALUE:
+        return 1.0 if cutoff is None else max(float(cutoff), 0.0)
+    return 0.0 if cutoff is None else float(np.clip(_as_attractions(pairs, np.array([cutoff]))[0], 0, 2))
+
+
+def own_cutoff(pairs: Pairs, pval: float) -> float:
+    """The reverse of `listed_cutoff`."""
+    if pairs.kind is Kind.EVALUE:
+        return pval
+    low, high = _bounds(pairs)
+    return pairs.kind.value_at(low + min(max(pval, 0), 2) * (high - low))
+
+
+def _each_once(pairs: PairList) -> bool:
+    return bool((pairs.first < pairs.second).all()) and pairs.count == len(pairs.values)
+
+
+def _bounds(pairs: Pairs) -> tuple[float, float]:
+    """The closeness that is listed as 0 and as 1."""
+    if pairs.kind is Kind.ATTRACTION:
+        return 0.0, float(pairs.merged.max(initial=1, where=np.isfinite(pairs.merged)))
+    low, high = pairs.closeness_range
+    return (low, high) if high > low else (high - max(abs(high), 1), high)
+
+
+def _as_attractions(pairs: Pairs, values: Floats) -> Floats:
+    low, high = _bounds(pairs)
+    closeness = values if pairs.kind is Kind.ATTRACTION else pairs.kind.closeness(values)
+    # Halved, so that no difference overflows.
+    return closeness if (low, high) == (0, 1) else (closeness / 2 - low / 2) / ((high / 2 - low / 2) or 1)
+
+
+def _clipped(values: Floats, highest: float) -> Floats:
+    fits = values.min(initial=0) >= 0 and values.max(initial=0) <= highest
+    return values if fits else np.nan_to_num(np.clip(values, 0, highest))
+
+
+def _strongest_and_best(pairs: Pairs) -> Places:
+    """At most `MOST_LISTED` places: the strongest pairs, and each item's best."""
+    report("Choosing the strongest pairs")
+    closeness, count = pairs.closeness, MOST_LISTED - pairs.size
+    weakness = -closeness  # NaN is sorted last.
+    weakness.partition(count - 1)
+    least = -weakness[count - 1]
+    del weakness
+    stronger = np.flatnonzero(closeness > least)
+    equal = np.flatnonzero(closeness == least)
+    chosen = np.zeros(len(closeness), dtype=bool)
+    chosen[stronger] = True
+    chosen[equal[np.linspace(0, len(equal) - 1, count - len(stronger)).astype(np.intp)]] = True
+    chosen[_best_places(closeness, pairs.size)] = True
+    return np.flatnonzero(chosen)
+
+
+def _best_places(closeness: Floats, size: int) -> Places:
+    best, places = np.full(size, -np.inf), np.full(size, -1)
+    starts = row_starts(size).tolist()
+    for row in range(size - 1):
+        report("Choosing each item's best pair", starts[row], starts[-1])
+        values = np.fmax(closeness[starts[row] : starts[row + 1]], -np.inf)
+        if values[column := int(values.argmax())] > best[row]:
+            places[row] = starts[row] + column
+        better = np.flatnonzero(values > best[row + 1 :])
+        best[row + 1 + better], places[row + 1 + better] = values[better], starts[row] + better
+    return places[places >= 0]
