@@ -1,6 +1,7 @@
 """Blocks of work on a Dask cluster. This is the only module that imports Dask."""
 
 import pickle
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -36,7 +37,7 @@ class _Work(WorkerPlugin):
 def _run_block(name: str, start: int, stop: int) -> Any:
     plugin = get_worker().plugins.get(name)
     if not isinstance(plugin, _Work) or plugin.version != VERSION:
-        raise UserError(f"A worker has clansqt {VERSION}. Install the same version on every machine.")
+        raise UserError(f"A worker has another version of clansqt ({VERSION}). Use one on all machines.")
     return plugin.work(start, stop)
 
 
@@ -56,12 +57,14 @@ class Cluster:
             for start in starts
         )
         ahead: deque[Future] = deque()
+        threads, counted_at = 0, 0.0
         try:
             report("Sending the data to the workers")
             self._client.register_plugin(_Work(work), name=name)
             for start in starts:
                 while True:
-                    threads = sum(self._client.nthreads().values())
+                    if time.monotonic() - counted_at > _POLL_SECONDS:
+                        threads, counted_at = sum(self._client.nthreads().values()), time.monotonic()
                     ahead.extend(islice(submitted, max(0, _TASKS_A_THREAD * max(threads, 1) - len(ahead))))
                     report(stage if threads else "Waiting for workers to join", start, total)
                     with suppress(TimeoutError):

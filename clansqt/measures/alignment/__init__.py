@@ -1,0 +1,1 @@
+"""Word alignment of parallel texts, and what its links say about word order."""

@@ -1,0 +1,254 @@
+"""The expectation step: how likely each link is, given how well the words match.
+
+A verse is a matrix of cells, with a row for each word of the first text and a column for each word of the
+second. Sixteen verses of about the same shape are worked on at once, one in each vector lane. Each
+direction is a hidden Markov model (Vogel, Ney & Tillmann 1996) whose NULL word keeps the position (Och &
+Ney 2003); without jumps it is IBM model 1. The two directions' posteriors are multiplied, which trains
+them to agree (Liang, Taskar & Klein 2006).
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clansqt.core.kernels import kernel
+from clansqt.measures.alignment.lanes import LANES, larger_first, load, splat, store, tagged, transpose
+
+Singles = NDArray[np.float32]
+
+REACH = 7
+"""Jumps of up to this many words each have a weight. Longer ones share one."""
+FAR = 2 * REACH + 1
+"""Where that shared weight is, after those of the jumps -REACH to REACH."""
+_ORIGIN = REACH + 1
+"""The row of a verse's first word in a padded array. The row before it is the start of the verse."""
+_TINY = 1e-9
+"""Keeps products clear of subnormal numbers, on which some CPUs are a hundred times slower."""
+CANDIDATES = 3
+"""How many links are remembered for each word of the first text."""
+
+
+class Grid(NamedTuple):
+    """The cells of all verses. The rows of one word of the first text lie together."""
+
+    cells: Singles
+    """How well each two words match, against chance. It ends in a long row of zeros."""
+    row_starts: NDArray[np.int64]
+    """Where each row begins in `cells`, and where the zeros do."""
+    row_of: NDArray[np.int32]
+    """For each running word of the first text."""
+    first_starts: NDArray[np.int64]
+    second_starts: NDArray[np.int64]
+    """Where each verse begins among the running words."""
+    candidates: Singles
+    """(rows, CANDIDATES): the chances of a row's likeliest links, falling, tagged with their columns."""
+
+
+@kernel()
+def _rows(count: int) -> Singles:
+    """Zeros, with each row in one cache line."""
+    buffer = np.zeros((count + 1) * LANES, np.float32)
+    skip = (-np.int64(buffer.ctypes.data) & 63) // 4
+    return buffer[skip : skip + count * LANES].reshape(count, LANES)
+
+
+@kernel(inline="always")
+def _nearby(values: Singles, row: int, step: int, extra: Singles) -> Any:
+    """The sum over near jumps d of extra[d] · values[row + step · d]."""
+    even, odd = load(extra, 0) * load(values, row - step * REACH), splat(0)
+    for jump in range(1, FAR, 2):
+        odd += load(extra, jump) * load(values, row + step * (jump - REACH))
+        even += load(extra, jump + 1) * load(values, row + step * (jump + 1 - REACH))
+    return even + odd
+
+
+@kernel()
+def _model_one(
+    match: Singles, out: Singles, sources: int, targets: int, down: int, across: int, null: float
+) -> None:
+    """Source i and target j meet in row i · down + j · across of `match` and `out`."""
+    for j in range(targets):
+        total = splat(null)
+        for i in range(sources):
+            total += load(match, i * down + j * across)
+        scale = splat(1) / total
+        for i in range(sources):
+            store(out, i * down + j * across, load(match, i * down + j * across) * scale + splat(_TINY))
+
+
+@kernel()
+def _markov(
+    match: Singles,
+    out: Singles,
+    source_lengths: NDArray[np.int64],
+    targets: int,
+    down: int,
+    across: int,
+    null: float,
+    jumps: Singles,
+    jump_counts: NDArray[np.float64],
+    history: Singles,
+) -> None:
+    """Forward–backward. Past a lane's last target word only NULL matches, which changes nothing."""
+    sources = source_lengths.max()
+    first, last, states = _ORIGIN - 1, _ORIGIN + sources, sources + 1
+    padded = sources + 2 * _ORIGIN
+    inside, share, moving, behind = _rows(padded), _rows(padded), _rows(padded), _rows(padded)
+    extra, scales, counts = _rows(FAR), _rows(targets), _rows(FAR + 1)
+    far = splat(jumps[FAR])
+    for jump in range(FAR):
+        store(extra, jump, splat(jumps[jump] - jumps[FAR]))
+
+    # A position's jumps are normalised over the words of the verse and its end.
+    for lane in range(LANES):
+        length = source_lengths[lane]
+        inside[_ORIGIN : _ORIGIN + length + 1, lane] = 1
+        moving[_ORIGIN + length, lane] = 1
+        scales[0, lane] = length + 1
+    for row in range(first, last):
+        store(share, row, splat(1) / (_nearby(inside, row, 1, extra) + far * load(scales, 0)))
+        store(behind, row, (_nearby(moving, row, 1, extra) + far) * load(share, row))
+    store(moving, last, splat(0))
+    for row in range(first, last):
+        store(moving, row, splat(0))
+
+    # history[j · states + k]: the chance of being at position k before target j, up to scales[j].
+    for state in range(states):
+        store(history, state, splat(state == 0))
+    scale = splat(1)
+    for j in range(targets):
+        here = j * states - first
+        leaving = splat(0)
+        for row in range(first, last):
+            leaves = load(history, here + row) * load(share, row)
+            store(moving, row, leaves)
+            leaving += leaves
+        anywhere, stay = leaving * far, splat(null) * scale
+        store(scales, j, scale)
+        total = load(history, here + first) * stay
+        store(history, here + states + first, total + splat(_TINY * _TINY))
+        for row in range(_ORIGIN, last):
+            cell = (row - _ORIGIN) * down + j * across
+            linked = (_nearby(moving, row, -1, extra) + anywhere) * load(match, cell) * scale
+            store(out, cell, linked)
+            reached = linked + load(history, here + row) * stay
+            store(history, here + states + row, reached)
+            total += reached
+        scale = splat(1) / total
+
+    likelihood = splat(0)
+    for row in range(first, last):
+        likelihood += load(history, targets * states - first + row) * load(behind, row)
+    for row in range(first, last):
+        store(behind, row, load(behind, row) / likelihood)
+    store(moving, first, splat(0))
+    for j in range(targets - 1, -1, -1):
+        here, scale = j * states - first, load(scales, j)
+        arriving, linked_total = splat(0), splat(0)
+        for row in range(_ORIGIN, last):
+            cell = (row - _ORIGIN) * down + j * across
+            posterior = load(out, cell) * load(behind, row)
+            store(out, cell, posterior + splat(_TINY))
+            linked_total += posterior
+            arrives = load(behind, row) * load(match, cell) * scale
+            store(moving, row, arrives)
+            arriving += arrives
+        anywhere, stay = arriving * far, splat(null) * scale
+        for row in range(first, last):
+            stays = load(behind, row) * stay
+            store(behind, row, (_nearby(moving, row, 1, extra) + anywhere) * load(share, row) + stays)
+        if len(jump_counts):
+            store(counts, FAR, load(counts, FAR) + linked_total)
+            for row in range(first, last):
+                leaves = load(history, here + row) * load(share, row)
+                for jump in range(FAR):
+                    store(counts, jump, load(counts, jump) + leaves * load(moving, row + jump - REACH))
+    if len(jump_counts):
+        for lane in range(LANES):
+            jump_counts[0, FAR] += counts[FAR, lane]
+            for jump in range(FAR):
+                jump_counts[0, jump] += counts[jump, lane] * jumps[jump]
+                jump_counts[0, FAR] -= counts[jump, lane] * jumps[jump]
+
+
+@kernel()
+def _collect(
+    grid: Grid,
+    verses: NDArray[np.int64],
+    heights: NDArray[np.int64],
+    widths: NDArray[np.int64],
+    match: Singles,
+) -> None:
+    """Put each verse's cells in a lane of `match`, with zeros around them."""
+    width = widths.max()
+    inside = _rows(width)
+    for lane in range(LANES):
+        for j in range(widths[lane]):
+            inside[j, lane] = 1
+    starts = np.empty(LANES, np.int64)
+    for i in range(heights.max()):
+        for lane in range(LANES):
+            row = grid.row_of[grid.first_starts[verses[lane]] + i] if i < heights[lane] else len(grid.row_of)
+            starts[lane] = grid.row_starts[row]
+        for j in range(0, width, LANES):
+            transpose(grid.cells, starts, j, match, i * width + j)
+        for j in range(width):
+            store(match, i * width + j, load(match, i * width + j) * load(inside, j))
+
+
+@kernel()
+def _keep_candidates(
+    grid: Grid,
+    verses: NDArray[np.int64],
+    heights: NDArray[np.int64],
+    width: int,
+    one: Singles,
+    other: Singles,
+) -> None:
+    best = _rows(CANDIDATES)
+    for i in range(heights.max()):
+        for rank in range(CANDIDATES):
+            store(best, rank, splat(0))
+        for j in range(width):
+            offered = tagged(load(one, i * width + j) * load(other, i * width + j), j)
+            for rank in range(CANDIDATES):
+                kept, offered = larger_first(load(best, rank), offered)
+                store(best, rank, kept)
+        for lane in range(LANES):
+            if i < heights[lane]:
+                row = grid.row_of[grid.first_starts[verses[lane]] + i]
+                for rank in range(CANDIDATES):
+                    grid.candidates[row, rank] = best[rank, lane]
+
+
+@kernel()
+def expect_links(
+    grid: Grid, by_shape: NDArray[np.int64], null: float, jumps: Singles, jump_counts: NDArray[np.float64]
+) -> None:
+    """Fill in the candidates of the verses `by_shape`.
+
+    `null` is NULL's match with any word. `jumps` has a row of weights for jumps in the first text and one
+    for the second, none below the last in its row; no rows means IBM model 1. If `jump_counts` has rows,
+    the jumps taken are added to it.
+    """
+    all_heights, all_widths = np.diff(grid.first_starts), np.diff(grid.second_starts)
+    size = (all_heights.max() + 1) * (all_widths.max() + 1) + LANES
+    match, one, other, history = _rows(size), _rows(size), _rows(size), _rows(size)
+    heights, widths = np.zeros(LANES, np.int64), np.zeros(LANES, np.int64)
+    for start in range(0, len(by_shape), LANES):
+        verses = by_shape[start : start + LANES]
+        for lane in range(LANES):
+            heights[lane] = all_heights[verses[lane]] if lane < len(verses) else 0
+            widths[lane] = all_widths[verses[lane]] if lane < len(verses) else 0
+        height, width = heights.max(), widths.max()
+        _collect(grid, verses, heights, widths, match)
+        for side in range(2):
+            out, down, across = (other, 1, width) if side else (one, width, 1)
+            lengths, targets = (widths, height) if side else (heights, width)
+            if len(jumps):
+                counts = jump_counts[side : side + 1]
+                _markov(match, out, lengths, targets, down, across, null, jumps[side], counts, history)
+            else:
+                _model_one(match, out, lengths.max(), targets, down, across, null)
+        _keep_candidates(grid, verses, heights, width, one, other)
