@@ -12,10 +12,13 @@ class ReadOptions:
     """The user's answers to what a file does not say for certain. None lets the reader decide."""
 
     reader: str | None = None
+    data_set: str | None = None
+    """Which of several data sets among the sources, by the name of its first file."""
     values: Kind | None = None
     sheet: str | None = None
     arrangement: str | None = None
     transposed: bool | None = None
+    """Whether a wide table has its languages in columns."""
     roles: Mapping[str, str] = field(default_factory=dict)
     """Column heading to role."""
 
@@ -29,7 +32,7 @@ class Recipe:
     options: Mapping[str, Any] = field(default_factory=dict)
     """Fields of the measure's settings."""
     where: tuple[tuple[str, str], ...] = ()
-    """(column, value) filters applied before the measure."""
+    """(column, value) filters applied before the measure. Values of one column are alternatives."""
     attribute_tables: tuple[str, ...] = ()
     """Absolute paths, like `sources`."""
 
@@ -40,3 +43,8 @@ class Note:
 
     text: str
     items: tuple[str, ...] = ()
+
+    def brief(self, most: int = 8) -> str:
+        """The text with the first few items."""
+        rest = f" and {len(self.items) - most:,} more" if len(self.items) > most else ""
+        return f"{self.text.rstrip('.:')}: {', '.join(self.items[:most])}{rest}" if self.items else self.text

@@ -1,5 +1,70 @@
 """Matrices, edge lists and spreadsheets."""
 
-from clansqt.formats.reader import Reader
+import re
 
-READERS: tuple[Reader, ...] = ()
+from clansqt.formats.files import InputFile
+from clansqt.formats.reader import Files, Reader, Reading, each
+from clansqt.formats.tabular.workbooks import is_workbook
+from clansqt.model.recipe import ReadOptions
+
+_UTF16 = (b"\xff\xfe", b"\xfe\xff")
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_PHYLIP = re.compile(r"\s*\d+[ \t]*[\r\n]+\s*[^,;\s]")
+
+
+def is_text(file: InputFile) -> bool:
+    start = file.start[:4096]
+    if start.startswith(_UTF16):
+        return True
+    is_bare_utf16 = max(start[0::2].count(0), start[1::2].count(0)) > 0.4 * len(start)
+    return not _CONTROL.search(start.replace(b"\0", b"") if is_bare_utf16 else start)
+
+
+def may_be_table(file: InputFile) -> bool:
+    if is_workbook(file):
+        return True
+    is_named_so = file.name.lower().endswith((".csv", ".tsv", ".tab"))
+    return is_text(file) and bool(file.head.strip()) and (is_named_so or file.head.count("\t") > 3)
+
+
+def _is_phylip(file: InputFile) -> bool:
+    return bool(_PHYLIP.match(file.head)) and not re.match(r"\s*0\s", file.head) and is_text(file)
+
+
+def _has_distances(file: InputFile) -> bool:
+    from clansqt.formats.nexus import has_block, is_nexus
+
+    is_early = is_nexus(file) and re.search(r"(?im)^\s*begin\s+distances\s*;", file.head)
+    return bool(is_early) or has_block(file, "DISTANCES")
+
+
+def _holds_data(file: InputFile) -> bool:
+    from clansqt.formats.tabular.reading import holds_data
+
+    return (is_workbook(file) or is_text(file)) and holds_data(file)
+
+
+def _read_phylip(files: Files, options: ReadOptions) -> Reading:
+    from clansqt.formats.tabular.phylip import read_phylip
+
+    return read_phylip(files[0], options)
+
+
+def _read_distances(files: Files, options: ReadOptions) -> Reading:
+    from clansqt.formats.tabular.nexus_distances import read_nexus_distances
+
+    return read_nexus_distances(files[0], options)
+
+
+def _read_table(files: Files, options: ReadOptions) -> Reading:
+    from clansqt.formats.tabular.reading import read_data
+
+    return read_data(files[0], options)
+
+
+TABLE = Reader("table", "Table", each(_holds_data), _read_table)
+READERS = (
+    Reader("nexus-distances", "NEXUS distances", each(_has_distances), _read_distances),
+    Reader("phylip", "PHYLIP distances", each(_is_phylip), _read_phylip),
+    TABLE,
+)

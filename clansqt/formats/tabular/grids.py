@@ -1,0 +1,171 @@
+"""Wide spreadsheets: languages along one edge, meanings or features along the other."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+import numpy as np
+
+from clansqt.core.errors import UserError
+from clansqt.formats.questions import Question
+from clansqt.formats.tabular.cells import folded, is_gap, is_number, restored_text, typed_attribute
+from clansqt.formats.tabular.headings import are_codes, describes_items, gloss_share, numbers_rows, role_of
+from clansqt.formats.tabular.tables import Table
+from clansqt.model.dataset import Dataset
+from clansqt.model.features import feature_table
+from clansqt.model.names import distinct_names
+from clansqt.model.wordlists import word_lists
+
+_ENOUGH_GLOSSES = 0.3
+_LEAST_DATA = 3
+_EDGE = 4
+"""The labels are looked for among this many columns."""
+
+
+def label_column(table: Table) -> int:
+    near = range(min(_EDGE, len(table.header) - 1))
+    named = [at for at in near if role_of(table.header[at]) in ("language", "meaning", "feature")]
+    plain = [
+        at
+        for at in near
+        if not numbers_rows(table.header[at], table.column(at))
+        and not describes_items(table.header[at], table.column(at))
+    ]
+    # "Feature 1" heads data, so a named column only counts if no plain one stands before it.
+    return next((at for at in named if not plain or at <= plain[0] or len(named) == 1), (plain or [0])[0])
+
+
+def runs_across(table: Table) -> bool | None:
+    """Whether the languages are in the columns; None if nothing shows it."""
+    place = label_column(table)
+    down, across = table.column(place), table.header[place + 1 :]
+    glosses = gloss_share(down) - gloss_share(across)
+    if abs(glosses) >= _ENOUGH_GLOSSES:
+        return glosses > 0
+    if (corner := role_of(table.header[place])) in ("language", "meaning", "feature"):
+        return corner != "language"
+    if any(
+        describes_items(each, table.column(at))
+        for at, each in enumerate(table.header)
+        if not _is_remark(each)
+    ):
+        return False
+    # Features and numbered meanings have digits in their labels, and languages have capitals.
+    for looks_like_topic in (lambda label: any(map(str.isdigit, label)), str.islower):
+        difference = _share(down, looks_like_topic) - _share(across, looks_like_topic)
+        if abs(difference) > 0.6:
+            return difference > 0
+    return False if folded(table.header[place]) == "name" else None
+
+
+def guessed_roles(table: Table, transposed: bool) -> list[str]:
+    labels = label_column(table)
+    roles = []
+    for place, heading in enumerate(table.header):
+        cells = table.column(place)
+        is_extra = (
+            place < labels or not heading or describes_items(heading, cells) or numbers_rows(heading, cells)
+        )
+        if transposed:
+            is_extra = is_extra or role_of(heading) in ("meaning", "cognate", "feature", "loan")
+        roles.append(
+            "labels"
+            if place == labels
+            else "data"
+            if not is_extra
+            else "ignore"
+            if transposed
+            else "attribute"
+        )
+    return roles
+
+
+def guessed_content(table: Table, roles: Sequence[str], transposed: bool) -> str | None:
+    """Words, cognates or features; None if it could be either."""
+    corner, _, topics, columns, _ = _parts(table, roles, transposed)
+    cells = list(chain.from_iterable(column[:200] for column in columns[:200]))
+    is_binary = {cell for cell in cells if not is_gap(cell)} <= {"0", "1"}
+    if is_binary or role_of(corner) == "feature":
+        return "features"
+    of_meanings = role_of(corner) == "meaning" or gloss_share(topics) >= _ENOUGH_GLOSSES
+    if are_codes(cells):
+        return "cognates" if of_meanings else "features"
+    filled = [[cell for cell in column if not is_gap(cell)] for column in columns]
+    variety = len(set(chain.from_iterable(filled))) / max(sum(map(len, filled)), 1)
+    if of_meanings or variety > 0.7:
+        return "words"
+    states = np.median([len(set(column)) for column in filled])
+    return "features" if variety < 0.2 or states <= max(3, len(columns[0]) / 8) else None
+
+
+def has_data(table: Table) -> bool:
+    """False for a table that only describes its items, with their family, place or source."""
+    if len(table.rows) < 2 or len(table.header) < 3 or folded(table.header[0]) in ("file", "filename"):
+        return False
+    roles = guessed_roles(table, bool(runs_across(table)))
+    data = [table.column(place) for place, role in enumerate(roles) if role == "data"]
+    cells = [cell for column in data[:50] for cell in column[:50] if not is_gap(cell)]
+    is_measured = _share(cells, lambda cell: is_number(cell) and not are_codes([cell])) > 0.3
+    is_prose = _share(cells, lambda cell: len(cell) > 40) > 0.2
+    return len(data) >= (2 if runs_across(table) else _LEAST_DATA) and not is_measured and not is_prose
+
+
+def grid_dataset(table: Table, roles: Sequence[str], transposed: bool, content: str) -> Dataset:
+    _, names, topics, columns, described = _parts(table, roles, transposed)
+    headings = distinct_names([heading or "Unnamed column" for heading, _ in described])
+    attributes = [typed_attribute(name, cells) for name, (_, cells) in zip(headings, described, strict=True)]
+    if content == "features":
+        return feature_table(names, distinct_names(topics), columns, attributes)
+    language = np.tile(np.arange(len(names)), len(topics))
+    meanings = [topic for topic in topics for _ in names]
+    cells = list(chain.from_iterable(columns))
+    if content == "cognates":
+        return word_lists(names, language, meanings, cognates=cells, attributes=attributes)
+    return word_lists(names, language, meanings, forms=cells, attributes=attributes)
+
+
+def _parts(
+    table: Table, roles: Sequence[str], transposed: bool
+) -> tuple[str, list[str], list[str], list[list[str]], list[tuple[str, list[str]]]]:
+    """The corner, the languages, the meanings or features, the cells of each of those, and the attributes."""
+    data = [place for place, role in enumerate(roles) if role == "data"]
+    if roles.count("labels") != 1 or not data:
+        labelled = "meanings or features" if transposed else "languages"
+        question = f"One column must name the {labelled}, and others must hold the data."
+        raise Question(question, table.path, "roles", {}, "Use --role COLUMN=labels and --role COLUMN=data.")
+    place = roles.index("labels")
+    # A row with nothing but its label is a section's title, or a language yet to be filled in.
+    rows = [
+        (line, row)
+        for line, row in zip(table.lines, table.rows, strict=True)
+        if any(row[at] for at in data) or (row[place] and not transposed)
+    ]
+    for line, row in rows:
+        if not row[place]:
+            raise UserError(f"This row has nothing in the column “{table.header[place]}”.", table.path, line)
+    down = [restored_text(row[place]) for _, row in rows]
+    across = [table.header[at] for at in data]
+    if not transposed:
+        described = [
+            (table.header[at], [row[at] for _, row in rows])
+            for at, role in enumerate(roles)
+            if role == "attribute"
+        ]
+        return table.header[place], down, across, [[row[at] for _, row in rows] for at in data], described
+    labelled_cells = [(label, [row[at] for at in data]) for label, (_, row) in zip(down, rows, strict=True)]
+    described = [entry for entry in labelled_cells if describes_items(*entry)]
+    topics = [entry for entry in labelled_cells if entry not in described]
+    return (
+        table.header[place],
+        across,
+        [label for label, _ in topics],
+        [cells for _, cells in topics],
+        described,
+    )
+
+
+def _is_remark(heading: str) -> bool:
+    return folded(heading).startswith(("note", "comment", "remark", "source", "reference"))
+
+
+def _share(labels: Sequence[str], holds: Callable[[str], bool]) -> float:
+    return sum(map(holds, labels)) / max(len(labels), 1)

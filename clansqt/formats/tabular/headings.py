@@ -1,0 +1,96 @@
+"""What the headings and labels of a linguist's spreadsheet give away."""
+
+import re
+from collections.abc import Sequence
+
+from clansqt.formats.tabular.cells import folded, is_gap, is_number
+
+_ROLES = {
+    "language": "language(name)? doculect(name)? variety dialect lect taxon taxa lang sprache langue lengua "
+    "idioma язык languageid doculectid",
+    "meaning": "meaning concept(name)? gloss concepticongloss bedeutung konzept sens concepto significado значение "
+    "meaningid conceptid",
+    "feature": "feature(name|id)? character trait merkmal parameter(name|id)?",
+    "cognate": "cogid cog(nate)?(class|set|group|code|id|number|judge?ment)?(id)? cognacy cc",
+    "form": "ipa transcription form word lexeme asjp(code)? counterpart orthography spelling entry translation "
+    "wort mot palabra слово segments tokens",
+    "value": "value state code wert",
+    "loan": "loan(word)? borrow(ed|ing) isloan",
+}
+"""For each role the headings that mean it, the best first."""
+
+_DESCRIBING = re.compile(
+    r"(language|sub|top|wals)?(family|group|branch|clade|genus|phylum)\d*|classification|subgrouping|stock"
+    r"|glottocode|iso(639\w*|code)?|lat(itude)?|lon(gitude)?|lng|(macro)?area|region|country|location"
+    r"|speakers|population|year|date|sources?|references?|notes?|comments?|remarks?|familie"
+)
+_NUMBERING = re.compile(r"#|id|no|nr|n|num(ber)?|index|row|(concepticon|gloss|swadesh|list)(id|no|number)")
+_ALSO_MEANINGS = {"branch", "family", "year", "country", "date", "group", "long", "area", "number", "no"}
+
+_GLOSSES = frozenset(
+    """all and animal ash ashes at back bad bark because belly big bird bite black blood blow bone breast breathe
+    burn child claw cloud cold come count cut day die dig dirty dog drink dry dull dust ear earth eat egg eye fall
+    far fat father fear feather few fight fire fish five float flow flower fly fog foot four freeze fruit full give
+    good grass green guts hair hand he head hear heart heavy here hit hold horn house how hunt husband i ice if in
+    kill knee know lake laugh leaf left leg lie live liver long louse man many meat moon mother mountain mouth name
+    narrow near neck new night nose not old one other path person play pull push rain red right river road root
+    rope rotten round rub salt sand say scratch sea see seed sew sharp short sing sit skin sky sleep small smell
+    smoke smooth snake snow some spit split squeeze stab stand star stick stone straight suck sun swell swim tail
+    that there they thick thin think this thou three throw tie tongue tooth tree turn two vomit walk warm wash
+    water we wet what when where white who wide wife wind wing wipe with woman woods worm ye year yellow you
+    """.split()  # noqa: SIM905
+)
+"""Swadesh's meanings, which nearly every word list draws on."""
+
+
+def role_named(heading: str) -> tuple[str, int] | None:
+    """The role, and how far down its list the heading is."""
+    key = folded(heading.lstrip("#"))
+    for role, names in _ROLES.items():
+        for rank, name in enumerate(names.split()):
+            if re.fullmatch(f"(?:{name})(?:e?s)?", key) or (role == "language" and key == "varieties"):
+                return role, rank
+    return None
+
+
+def role_of(heading: str) -> str | None:
+    named = role_named(heading)
+    return named[0] if named else None
+
+
+def gloss_share(labels: Sequence[str]) -> float:
+    """How many of the labels are common meanings, also when written as "12. to drink (v.)"."""
+    cores = (re.sub(r"^[\d\W_]*(?:(?:to|the) )?|\s*[(,/_].*|\d+$", "", label.casefold()) for label in labels)
+    return sum(core in _GLOSSES for core in cores) / max(len(labels), 1)
+
+
+def describes_items(heading: str, cells: Sequence[str]) -> bool:
+    """Whether a column is about the languages. "Branch" and "year" can be meanings too: there the cells decide."""
+    key = folded(heading)
+    if key not in _ALSO_MEANINGS:
+        return bool(_DESCRIBING.fullmatch(key))
+    filled = [cell for cell in cells if not is_gap(cell)]
+    if key in ("year", "date", "long"):
+        return bool(filled) and all(is_number(cell) and len(cell) > 2 for cell in filled)
+    is_named = all(cell[:1].isupper() and len(cell) > 2 for cell in filled)
+    return key not in ("number", "no") and (key in ("family", "group") or is_named)
+
+
+def numbers_rows(heading: str, cells: Sequence[str]) -> bool:
+    """Whether a column only counts or codes the rows."""
+    key = folded(heading)
+    is_distinct = len(set(cells)) == len(cells)
+    if key in _ALSO_MEANINGS or key in ("", "n"):
+        return is_distinct and all(cell.rstrip(".").isdecimal() for cell in cells)
+    return bool(_NUMBERING.fullmatch(key))
+
+
+def are_codes(cells: Sequence[str]) -> bool:
+    """Whether cells look like 1, 12, B or "2, 3" and not like words."""
+    filled = [cell for cell in cells if not is_gap(cell)]
+    code = r"(?:-?\d+(?:\.0)?[a-z]?|[A-Za-z+]\d*|[A-Za-z]+[-_:]\w{1,3})"
+    return (
+        sum(bool(re.fullmatch(rf"{code}(?:[,;/ ]+{code})*", cell)) for cell in filled)
+        >= 0.9 * len(filled)
+        > 0
+    )

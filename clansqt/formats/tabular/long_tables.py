@@ -1,0 +1,159 @@
+"""Long spreadsheets: a row for each word, cognate judgement or feature value of a language."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clansqt.core.errors import UserError
+from clansqt.formats.questions import Question
+from clansqt.formats.tabular.cells import folded, is_gap, restored_text, typed_attribute
+from clansqt.formats.tabular.headings import are_codes, describes_items, gloss_share, role_named
+from clansqt.formats.tabular.tables import Table
+from clansqt.model.arrays import Rows
+from clansqt.model.attributes import Attribute
+from clansqt.model.cells import coded, coded_loosely
+from clansqt.model.dataset import Dataset
+from clansqt.model.features import feature_table
+from clansqt.model.recipe import Note
+from clansqt.model.wordlists import word_lists
+
+_IDENTIFYING = ("languageid", "doculectid", "glottocode", "iso", "isocode", "iso6393")
+_FOR_ONE_COLUMN = ("language", "meaning", "form", "cognate", "loan", "feature", "value")
+
+
+def named_roles(header: Sequence[str]) -> dict[str, int]:
+    """For each role that a heading names, the best column."""
+    named = sorted(
+        (found[1], place, found[0]) for place, each in enumerate(header) if (found := role_named(each))
+    )
+    return {role: place for _, place, role in reversed(named)}
+
+
+def has_long_headings(header: Sequence[str]) -> bool:
+    named = named_roles(header[:100]).keys()
+    return all(named & each for each in ({"language"}, {"meaning", "feature"}, {"form", "cognate", "value"}))
+
+
+def is_long(table: Table) -> bool:
+    """Whatever the headings: two columns that keep repeating, but hardly ever together."""
+    if not 3 <= len(table.header) <= 12:
+        return False
+    repeating = [cells for at in range(min(3, len(table.header))) if _repeats(cells := table.column(at))]
+    if len(repeating) < 2 or not (_repeats(table.column(0)) or table.rows[0][0].isdecimal()):
+        return False
+    return len(set(zip(*repeating[:2], strict=True))) > 0.7 * len(table.rows)
+
+
+def guessed_roles(table: Table) -> list[str]:
+    places = named_roles(table.header)
+    unnamed = [place for place in range(len(table.header)) if place not in places.values()]
+    if not places.keys() & {"meaning", "feature"}:
+        glossed = [place for place in unnamed if gloss_share(list(set(table.column(place)))) >= 0.5]
+        places |= {"meaning": place for place in glossed[:1]}
+    if "feature" in places and places.keys() & {"form", "cognate"}:
+        places.setdefault("meaning", places.pop("feature"))
+    if "meaning" in places:
+        value = places.pop("value", None)
+        places.pop("feature", None)
+        if value is not None and not places.keys() & {"form", "cognate"}:
+            places["cognate" if are_codes(table.column(value)) else "form"] = value
+    roles = {place: role for role, place in places.items()}
+    language = table.column(places["language"]) if "language" in places else None
+    return [
+        roles.get(place) or ("attribute" if language and _is_about(language, table, place) else "ignore")
+        for place in range(len(table.header))
+    ]
+
+
+def long_dataset(table: Table, roles: Sequence[str]) -> tuple[Dataset, list[Note]]:
+    _check_roles(table, roles)
+    columns = {role: table.column(place) for place, role in enumerate(roles) if role in _FOR_ONE_COLUMN}
+    topic = "meaning" if "meaning" in columns else "feature"
+    for role in ("language", topic):
+        if "" in columns[role]:
+            line = table.lines[columns[role].index("")]
+            raise UserError(
+                f"This row has no {role}. Every row needs one; unmerge merged cells.", table.path, line
+            )
+    names, language, notes = _languages(table, columns["language"])
+    attributes = [
+        _attribute(table, place, language) for place, role in enumerate(roles) if role == "attribute"
+    ]
+    if topic == "feature":
+        features, cells = _pivoted(table, names, language, columns["feature"], columns["value"])
+        return feature_table(names, features, cells, attributes), notes
+    forms, cognates, loans = (columns.get(role) for role in ("form", "cognate", "loan"))
+    return word_lists(names, language, columns["meaning"], forms, cognates, loans, attributes), notes
+
+
+def _repeats(cells: Sequence[str]) -> bool:
+    return 1 < len(set(cells)) <= len(cells) / 2 and not are_codes(cells)
+
+
+def _is_about(language: Sequence[str], table: Table, place: int) -> bool:
+    """Whether a column says one thing for each language."""
+    said = {(name, cell) for name, cell in zip(language, table.column(place), strict=True) if cell}
+    is_constant = len(said) == len({name for name, _ in said})
+    is_filled = sum(map(bool, table.column(place))) > len(language) / 2
+    return (
+        bool(said)
+        and is_constant
+        and (is_filled or describes_items(table.header[place], table.column(place)))
+    )
+
+
+def _check_roles(table: Table, roles: Sequence[str]) -> None:
+    has = set(roles)
+    is_whole = ("meaning" in has and has & {"form", "cognate"}) or (
+        {"feature", "value"} <= has and "meaning" not in has
+    )
+    if "language" not in has or not is_whole or any(roles.count(role) > 1 for role in _FOR_ONE_COLUMN):
+        question = (
+            "Which column is which? One must be the language, and one each either the meaning "
+            "and the word or cognate set, or the feature and its value."
+        )
+        advice = f"Use --role COLUMN=ROLE with {', '.join(_FOR_ONE_COLUMN)}. The columns: {', '.join(table.header)}."
+        raise Question(question, table.path, "roles", {}, advice)
+
+
+def _languages(table: Table, cells: Sequence[str]) -> tuple[list[str], Rows, list[Note]]:
+    """A name with two identifiers is two languages."""
+    labels, language = coded_loosely(cells)
+    spellings = {" ".join(cell.split()) for cell in set(cells)}
+    respelt = tuple(
+        sorted(each for each in spellings - set(labels) if each.casefold() in map(str.casefold, labels))
+    )
+    notes = (
+        [Note("Names that were taken for the same language as in other letter case", respelt)]
+        if respelt
+        else []
+    )
+    for place, heading in enumerate(table.header):
+        if folded(heading) in _IDENTIFYING and all(codes := table.column(place)):
+            keys, language = coded(
+                [f"{own}\t{folded(code)}" for own, code in zip(language.tolist(), codes, strict=True)]
+            )
+            labels = tuple(labels[int(key.partition("\t")[0])] for key in keys)
+    return [restored_text(label) for label in labels], language, notes
+
+
+def _attribute(table: Table, place: int, language: Rows) -> Attribute:
+    """Each language's first filled cell."""
+    cells = [""] * (int(language.max()) + 1)
+    for own, cell in zip(language.tolist(), table.column(place), strict=True):
+        cells[own] = cells[own] or cell
+    return typed_attribute(table.header[place] or f"Column {place + 1}", cells)
+
+
+def _pivoted(
+    table: Table, names: Sequence[str], language: Rows, features: Sequence[str], values: Sequence[str]
+) -> tuple[tuple[str, ...], list[list[str]]]:
+    labels, feature = coded_loosely(features)
+    cells = np.full((len(labels), len(names)), "", dtype=object)
+    for line, at, own, value in zip(table.lines, feature.tolist(), language.tolist(), values, strict=True):
+        if is_gap(before := cells[at, own]) and before.casefold() != "none":
+            cells[at, own] = value
+        elif not is_gap(value) and value.casefold() != before.casefold():
+            problem = f"“{names[own]}” already has the value “{before}” for “{labels[at]}”."
+            raise UserError(f"{problem} Keep one row for each language and feature.", table.path, line)
+    return labels, cells.tolist()

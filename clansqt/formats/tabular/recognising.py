@@ -1,0 +1,72 @@
+"""Which arrangement a sheet has, judged by its first rows."""
+
+from collections.abc import Sequence
+
+from clansqt.formats.tabular.cells import folded, is_gap, is_number, number, restored_text
+from clansqt.formats.tabular.edge_lists import EdgeSample
+from clansqt.formats.tabular.grids import has_data
+from clansqt.formats.tabular.headings import are_codes, role_of
+from clansqt.formats.tabular.kinds import kind_named
+from clansqt.formats.tabular.long_tables import has_long_headings, is_long
+from clansqt.formats.tabular.matrices import margins_of
+from clansqt.formats.tabular.tables import BLANKS, Sheet
+
+GRID = "grid"
+"""Of words, cognates or features; the whole table decides which."""
+_CORNER = 60
+
+
+def arrangement_of(sheet: Sheet) -> str | None:
+    """None for a sheet that holds no data to compare."""
+    if not sheet.sample or max(len(cells) for _, cells in sheet.sample) < 2:
+        return None
+    table = sheet.table(sample_only=True)
+    if has_long_headings(table.header):
+        return "long"
+    if _is_matrix(sheet):
+        return "matrix"
+    if EdgeSample(sheet).is_edge_list():
+        return "edges"
+    # Any prose splits at blanks.
+    if sheet.delimiter == BLANKS and len({len(cells) for _, cells in sheet.sample}) > 1:
+        return None
+    return "long" if is_long(table) else GRID if has_data(table) else None
+
+
+def _is_matrix(sheet: Sheet) -> bool:
+    if len(sheet.sample) < 2:
+        return False
+    margins = margins_of(sheet)
+    body = [cells[sheet.margin :] for _, cells in sheet.sample[margins.columns is not None :]]
+    rows = [cells[margins.labelled :][:_CORNER] for cells in body[:_CORNER]]
+    filled = [cell for cells in rows for cell in cells if not is_gap(cell)]
+    if sum(map(is_number, filled)) <= 0.7 * len(filled):
+        return False
+    width = max(len(margins.columns or ()), *(len(cells) - margins.labelled for cells in body))
+    if margins.columns is None:
+        is_edge_row = width == 3 and all(
+            len(cells) == 3 and cells[0].isdecimal() and cells[1].isdecimal() for cells in rows
+        )
+        return len(body) <= width + 1 and (_mirrors(rows) or not is_edge_row)
+    labels = {folded(restored_text(cells[0])) for cells in body} if margins.labelled else set()
+    shared = len(labels.intersection(map(folded, margins.columns)))
+    if shared >= min(len(labels), len(margins.columns)) / 2 > 0 and not all(map(is_number, labels)):
+        return len(body) <= 2 * width
+    is_topic = role_of(margins.corner) in ("meaning", "feature")
+    if len(body) > width + 1 or is_topic or (width <= 3 and EdgeSample(sheet).is_edge_list()):
+        return False
+    return (
+        bool(kind_named(margins.corner))
+        or (len(body) > 2 and _mirrors(rows))
+        or (width > 2 and not are_codes(filled))
+    )
+
+
+def _mirrors(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether no two cells across the diagonal differ."""
+    return all(
+        is_gap(cell) or is_gap(rows[column][row]) or number(cell) == number(rows[column][row])
+        for row, cells in enumerate(rows)
+        for column, cell in enumerate(cells[:row])
+        if row < len(rows[column])
+    )
