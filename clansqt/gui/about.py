@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from clansqt.core.version import VERSION
 
-_LIBRARIES = ("PySide6-Essentials", "numpy", "numba", "pyqtgraph", "PyOpenGL")
+LIBRARIES = ("PySide6-Essentials", "numpy", "numba", "pyqtgraph", "PyOpenGL")
 _CITATIONS = (
     "Tancred Frickey and Andrei Lupas (2004). CLANS: a Java application for visualizing protein families "
     "based on pairwise similarity. Bioinformatics 20(18), 3702–3704.",
@@ -20,7 +20,7 @@ _CITATIONS = (
 
 def versions() -> list[str]:
     system = f"Python {platform.python_version()} on {platform.platform(terse=True)} {platform.machine()}"
-    return [f"clansqt {VERSION}", system, ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)]
+    return [f"clansqt {VERSION}", system, ", ".join(f"{name} {version(name)}" for name in LIBRARIES)]
 
 
 def show_about(parent: QWidget) -> None:

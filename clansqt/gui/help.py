@@ -1,10 +1,11 @@
 """The Help menu: the manual, offline; the controls; About."""
 
+import sys
 from html import escape
 from importlib.resources import files
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QAction, QDesktopServices, QKeySequence, QTextDocument
+from PySide6.QtGui import QAction, QDesktopServices, QImage, QKeySequence, QTextDocument
 from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser
 
 from clansqt.gui.commands import Command
@@ -16,8 +17,6 @@ _WIDEST_PICTURE = 780
 
 class _Pages(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> object:
-        from PySide6.QtGui import QImage
-
         resource = super().loadResource(kind, name)
         if kind != QTextDocument.ResourceType.ImageResource.value or resource is None:
             return resource
@@ -91,6 +90,14 @@ def install(shell: Shell) -> None:
 
         about.show_about(shell)
 
+    def add_launcher() -> None:
+        from clansqt.workflows.shortcut import add_shortcut
+
+        shell.workbench.jobs.start("Adding the launcher", add_shortcut, shell.workbench.tell)
+
+    if not getattr(sys, "frozen", False):
+        title = "Add the launcher and the .clans file type"
+        shell.add_commands(Command("help.shortcut", title, "Help", add_launcher, needs="nothing", section=70))
     shell.add_commands(
         Command("help.manual", "Manual", "Help", show_manual, "F1", needs="nothing"),
         Command("help.controls", "Mouse and keyboard", "Help", show_controls, "Ctrl+/", needs="nothing"),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QScrollArea, QWidget
 
 _WIDTH = 300
@@ -41,9 +41,16 @@ class Panel(QDockWidget):
         self.is_in_front = in_front
         if in_front:
             self.content.show()
-            # A tab already names the panel.
-            window = self.parentWidget()
-            has_tab = isinstance(window, QMainWindow) and any(
-                each.isVisible() for each in window.tabifiedDockWidgets(self)
+        QTimer.singleShot(0, self, self._drop_needless_title)
+
+    def _drop_needless_title(self) -> None:
+        """A tab already names the panel."""
+        window = self.parentWidget()
+        assert isinstance(window, QMainWindow)
+        for panel in window.findChildren(Panel):
+            has_tab = not panel.isFloating() and any(
+                each.isVisible() for each in window.tabifiedDockWidgets(panel)
             )
-            self.setTitleBarWidget(self._no_title if has_tab else None)  # type: ignore[arg-type]
+            title = panel._no_title if has_tab else None
+            if panel.titleBarWidget() is not title:
+                panel.setTitleBarWidget(title)  # type: ignore[arg-type]

@@ -42,7 +42,8 @@ QHeaderView::section {{ background: {window}; border: 0; border-bottom: 1px soli
 QTableView, QTreeView, QListView {{ border: 1px solid {line}; }}
 QProgressBar {{ background: {hover}; border: none; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
-QLabel[role="heading"] {{ font-weight: 600; padding-top: 6px; }}
+QCheckBox::indicator:unchecked {{ border: 1px solid {faint}; width: 12px; height: 12px; background: {base}; }}
+QLabel[role="heading"] {{ font-weight: 600; padding-top: 6px; qproperty-indent: 0; }}
 QLabel[role="hint"] {{ color: {muted}; }}
 QFrame[tone="note"] {{ background: {note}; }}
 QFrame[tone="error"] {{ background: {error}; }}
