@@ -25,7 +25,7 @@ class TreeSettings(Settings):
         "rectangular",
         "Shape",
         "How the tree is drawn.",
-        choices={"rectangular": "Rectangular", "radial": "Radial"},
+        choices={"rectangular": "Rectangular", "radial": "Radial", "unrooted": "Unrooted"},
     )
     outgroup: str | None = option(
         None,
@@ -34,6 +34,14 @@ class TreeSettings(Settings):
         of=str,
         control="item",
     )
+
+
+@dataclass(frozen=True)
+class BootstrapSettings(Settings):
+    replicates: int = option(
+        100, "Replicates", "How often the meanings or features are drawn anew.", limits=(1, 100_000)
+    )
+    seed: int = option(0, "Seed", "The same seed gives the same draws.", limits=(0, 2**31 - 1))
 
 
 @dataclass(frozen=True)

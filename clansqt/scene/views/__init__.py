@@ -1,1 +1,1 @@
-"""The views beside the map: module NAME has `NAME_scene(document)`."""
+"""The views beside the map. Module NAME has `NAME_scene(document)` and `NAME_notes(document)`."""

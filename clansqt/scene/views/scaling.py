@@ -1,0 +1,36 @@
+"""Classical multidimensional scaling as a scene."""
+
+from clansqt.analysis.distances import distance_notes
+from clansqt.analysis.scaling import Scaling, scaling_of
+from clansqt.model.document import Document
+from clansqt.model.recipe import Note
+from clansqt.scene.layers import Axis, Scene
+from clansqt.scene.markers import item_labels, item_legends, item_markers
+from clansqt.scene.views.common import caption
+
+
+def scaling_scene(document: Document) -> Scene:
+    scaling = _scaling(document)
+    rows = scaling.rows
+    chosen = [document.views.scaling.across - 1, document.views.scaling.up - 1]
+    positions = scaling.coordinates[:, chosen]
+    across, up = (Axis(f"Axis {axis + 1} ({scaling.shares[axis]:.1%} of the variance)") for axis in chosen)
+    return Scene(
+        [item_markers(document, positions, rows), *item_labels(document, positions, rows)],
+        document.style,
+        item_legends(document, rows),
+        caption(scaling_notes(document)),
+        axes=(across, up),
+        y_up=True,
+    )
+
+
+def scaling_notes(document: Document) -> list[Note]:
+    notes = [Note("Classical multidimensional scaling."), *distance_notes(document)]
+    if _scaling(document).shares.sum() > 1 + 1e-6:
+        notes.append(Note("The distances are not Euclidean, so the shares add up to more than 100%."))
+    return notes
+
+
+def _scaling(document: Document) -> Scaling:
+    return scaling_of(document, max(document.views.scaling.across, document.views.scaling.up, 2))

@@ -1,0 +1,52 @@
+"""A document's tree and split network as files for other programs."""
+
+from os import PathLike
+from pathlib import Path
+
+from clansqt.analysis.networks import network_notes, network_of
+from clansqt.analysis.trees import tree_notes, tree_of
+from clansqt.core.errors import UserError
+from clansqt.formats.atomic import replacing
+from clansqt.formats.newick import newick
+from clansqt.formats.splits import splits_nexus
+from clansqt.model.document import Document
+from clansqt.model.recipe import Note
+
+NEWICK_SUFFIXES = (".nwk", ".newick", ".tre", ".tree")
+NEXUS_SUFFIXES = (".nex", ".nexus", ".nxs")
+
+
+def save_tree(document: Document, path: str | PathLike[str]) -> list[Note]:
+    """Newick, rooted as the tree view is. The notes say how it was made and what it leaves out."""
+    path = checked_output(document, path, NEWICK_SUFFIXES)
+    tree = tree_of(document)
+    names, renamed = _names(document)
+    _write(newick(tree, names), path)
+    return [*tree_notes(document), *renamed]
+
+
+def save_network(document: Document, path: str | PathLike[str]) -> list[Note]:
+    """NEXUS with a SPLITS block. The notes say how it was made and what it leaves out."""
+    path = checked_output(document, path, NEXUS_SUFFIXES)
+    splits = network_of(document)
+    names, renamed = _names(document)
+    _write(splits_nexus(splits, [names[row] for row in sorted(splits.cycle)]), path)
+    return [*network_notes(document), *renamed]
+
+
+def checked_output(document: Document, path: str | PathLike[str], suffixes: tuple[str, ...]) -> Path:
+    path = Path(path)
+    if path.suffix.lower() not in suffixes:
+        raise UserError(f"This file's name must end in one of {', '.join(suffixes)}.", path)
+    if document.recipe and path.resolve() in (Path(each).resolve() for each in document.recipe.sources):
+        raise UserError("This is the input file. Choose another name for the output.", path)
+    return path
+
+
+def _names(document: Document) -> tuple[list[str], list[Note]]:
+    return list(document.names), []
+
+
+def _write(text: str, path: Path) -> None:
+    with replacing(path) as stream:
+        stream.write(text.encode())
