@@ -28,6 +28,7 @@ class Field:
         self.springs = Springs(attracting, places, forces.attraction_exponent - 1)
         self.struts = None
         """The edges with negative attractions."""
+        self.strut_factor = 1 / max(forces.attraction, 1e-30)
         if repelling and forces.attraction:
             self.struts = Springs(repelling, places, -forces.attraction_exponent - 1)
         self._repel = repulsion.fastest(size, self._moving, forces)
@@ -57,7 +58,7 @@ class Field:
     def _imbalance(self, nodes: Quads, push: Quads, counted: Singles, net: Quads) -> float:
         forces = self.forces
         parts = push, self._pull, self._strut_push, nodes
-        factors = forces.repulsion, -forces.attraction, 1 / (forces.attraction or 1), -forces.gravity
+        factors = forces.repulsion, -forces.attraction, self.strut_factor, -forces.gravity
         net_square, push_square = moves.add_up(parts, tuple(map(float, factors)), counted, net)
         return (net_square / push_square) ** 0.5 if push_square else np.inf if net_square else 0.0
 

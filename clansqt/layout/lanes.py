@@ -1,7 +1,7 @@
 """Vectors of float32 for kernels, with ordinary arithmetic. LLVM fits them to any processor.
 
 A *quad* is one row of an (n, 4) array; *lanes* hold one value for each of `WIDTH` nodes. Indices
-are not checked. numba's cache does not notice edits here: after one, delete this folder's cache.
+are not checked.
 """
 
 import operator

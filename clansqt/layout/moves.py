@@ -8,7 +8,7 @@ from clansqt.core.kernels import kernel
 from clansqt.layout.arrays import FARTHEST, Quads, Singles
 from clansqt.layout.lanes import helper
 
-_STRONGEST = 1e15
+_STRONGEST = 1e30
 
 
 @helper
@@ -29,7 +29,7 @@ def _triple(quads: Quads, row: int, factor: float) -> tuple[float, float, float]
     return quads[row, 0] * factor, quads[row, 1] * factor, quads[row, 2] * factor
 
 
-@kernel()
+@kernel(uses=("arrays",))
 def add_up(parts: Any, factors: Any, counted: Singles, net: Quads) -> tuple[float, float]:
     """Write the net force on the `counted` nodes. Return its squared norm, and that of the first part."""
     net_square = first_square = 0.0
@@ -39,15 +39,14 @@ def add_up(parts: Any, factors: Any, counted: Singles, net: Quads) -> tuple[floa
             if counted[row]:
                 for part in range(len(parts)):
                     force += parts[part][row, axis] * factors[part]
-                force = _within(force, _STRONGEST)
                 first = parts[0][row, axis] * factors[0]
                 net_square += force * force
                 first_square += first * first
-            net[row, axis] = force
+            net[row, axis] = _within(force, _STRONGEST)
     return net_square, first_square
 
 
-@kernel()
+@kernel(uses=("arrays",))
 def classic_move(nodes: Quads, force: Quads, longest: float, factor: float, out: Quads) -> None:
     for row in range(len(nodes)):
         x, y, z = _triple(force, row, 1 / len(nodes))
@@ -56,7 +55,7 @@ def classic_move(nodes: Quads, force: Quads, longest: float, factor: float, out:
             out[row, axis] = _within(nodes[row, axis] + force[row, axis] * scale, FARTHEST)
 
 
-@kernel()
+@kernel(uses=("arrays",))
 def inner(one: Quads, other: Quads) -> float:
     summed = 0.0
     for row in range(len(one)):
@@ -65,7 +64,7 @@ def inner(one: Quads, other: Quads) -> float:
     return summed
 
 
-@kernel()
+@kernel(uses=("arrays",))
 def glide(
     nodes: Quads, step: Quads, rate: float, longest: float, momentum: float, velocity: Quads, out: Quads
 ) -> None:

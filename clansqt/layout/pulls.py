@@ -21,7 +21,7 @@ _BLOCK = 64
 _HEAVIEST = 1e15
 
 
-@kernel()
+@kernel(uses=("lanes",))
 def fill_rows(
     first: Rows, second: Rows, values: Singles, places: Rows, starts: Starts, partners: Rows, weights: Singles
 ) -> None:
@@ -39,14 +39,14 @@ def fill_rows(
         starts[one + 1], starts[other + 1] = here + 1, there + 1
 
 
-@kernel()
+@kernel(uses=("lanes",))
 def fill_matrix(first: Rows, second: Rows, values: Singles, places: Rows, matrix: Singles) -> None:
     for edge in range(len(first)):
         one, other = places[first[edge]], places[second[edge]]
         matrix[one, other] = matrix[other, one] = values[edge]
 
 
-@kernel()
+@kernel(uses=("lanes",))
 def reweigh(
     starts: Starts, partners: Rows, values: Singles, nodes: Quads, power: int, weights: Singles, sums: Singles
 ) -> None:
@@ -103,7 +103,7 @@ def _multiply_blocks(graph: Any, axes: Singles, nodes: Quads, first: int, stride
                 put_quad(out, row, _sparse_row(starts, partners, weights, nodes, row))
 
 
-@kernel(parallel=True)
+@kernel(parallel=True, uses=("lanes",))
 def multiply(graph: Any, axes: Singles, threads: int, nodes: Quads, out: Quads) -> None:
     """out[i] = Σ weight · (nodes[i] − nodes[j]). `axes` is room for the transposed nodes."""
     starts, partners, weights, matrix = graph
@@ -113,7 +113,7 @@ def multiply(graph: Any, axes: Singles, threads: int, nodes: Quads, out: Quads) 
         _multiply_blocks((starts, partners, weights, matrix), axes, nodes, np.int64(thread), threads, out)
 
 
-@kernel()
+@kernel(uses=("lanes",))
 def solve(
     graph: Any, axes: Singles, threads: int, system: Any, limits: Any, force: Quads, room: Any, step: Quads
 ) -> int:

@@ -136,7 +136,7 @@ def _push_groups(
                 put_quad(out, rows[start + each], push)
 
 
-@kernel(parallel=True)
+@kernel(parallel=True, uses=("lanes", "tree"))
 def push(
     nodes: Quads,
     floors: Singles,

@@ -9,7 +9,7 @@ from clansqt.layout.threads import running_on, threads_for
 from clansqt.model.arrays import Rows, as_rows
 from clansqt.model.forces import Forces
 
-TREE_FROM = {2: 2000, 3: 4000}
+TREE_FROM = {2: 1200, 3: 2000}
 """By dimensions: the number of moving nodes from which the tree is faster than the exact sum."""
 
 
@@ -42,7 +42,7 @@ class FarField:
     """The sum on all `size` nodes in O(N log N), within about 0.1%."""
 
     def __init__(self, size: int, forces: Forces):
-        opening = 0.6 if forces.repulsion_exponent <= 1 else 0.4
+        opening = 0.45 if forces.repulsion_exponent <= 1 else 0.35
         self._law = forces.repulsion_exponent, forces.dims == 3, opening
         self._order = np.arange(size, dtype=np.int32)
         self._points = new_quads(size)

@@ -79,6 +79,8 @@ class Run(ABC):
 
     def applied_to(self, document: Document) -> Document:
         """The document, which must have the run's scope, with the latest positions."""
+        if not self.steps:
+            return document.moved(self._start, laid_out=document.laid_out or self.balanced)
         nodes, order = self._frame
         positions = np.empty_like(self._start)
         positions[order] = nodes[:, :3]

@@ -25,15 +25,16 @@ def loosened(positions: Floats, dims: int, movable: NDArray[np.bool_]) -> Floats
     axes = positions.T[:dims].astype(np.float32, order="C")
     if len(positions) < 2:
         return positions
-    radius = float(np.sqrt(axes.var(axis=1, dtype=np.float64).sum())) or 1.0
-    flat = np.ptp(axes, axis=1) == 0
+    flat = np.ptp(axes, axis=1) < 1e-6
     keys = (axes * np.array([[1], [np.pi], [np.e]])[:dims]).sum(axis=0)
     order = np.argsort(keys)
     repeats = np.flatnonzero(np.diff(keys[order]) == 0)
     if not flat.any() and not len(repeats):
         return positions
     reach = np.zeros_like(positions)
-    reach[:, :dims] = 0.05 * radius * flat
+    if flat.any():
+        radius = np.median(np.abs(axes - np.median(axes, axis=1, keepdims=True)), axis=1).max()
+        reach[:, :dims] = 0.1 * max(radius, 1e-2) * flat
     twins = order[np.union1d(repeats, repeats + 1)]
     reach[twins, :dims] += 1e-3 + 1e-5 * np.abs(positions[twins, :dims])
     return positions + reach * movable[:, None] * random_positions(len(positions), dims, seed=0)

@@ -78,7 +78,7 @@ def _measure(points: Quads, links: Rows, cells: Quads, cell: int) -> None:
     cells[at + PRODUCTS, 3] = total(reach * reach)
 
 
-@kernel()
+@kernel(uses=("lanes",))
 def build(
     nodes: Quads, order: Rows, points: Quads, links: Rows, cells: Quads, groups: Rows, stops: Rows
 ) -> int:

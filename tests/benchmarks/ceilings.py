@@ -1,0 +1,45 @@
+"""What this machine can do at best, measured with the layout's own vector width."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numba
+import numpy as np
+
+from clansqt.layout.lanes import WIDTH, lanes_at, spread, total
+from tests.benchmarks.harness import best_time
+
+
+@numba.njit(nogil=True)
+def _multiply_add(count):
+    # Enough independent chains to hide the instruction's latency.
+    a, b, c, d, e = spread(1.0), spread(2.0), spread(3.0), spread(4.0), spread(5.0)
+    f, g, h, i, j = spread(6.0), spread(7.0), spread(8.0), spread(9.0), spread(10.0)
+    for _ in range(count):
+        a, b, c, d, e = a * 0.9 + 0.9, b * 0.9 + 0.9, c * 0.9 + 0.9, d * 0.9 + 0.9, e * 0.9 + 0.9
+        f, g, h, i, j = f * 0.9 + 0.9, g * 0.9 + 0.9, h * 0.9 + 0.9, i * 0.9 + 0.9, j * 0.9 + 0.9
+    return total(a + b + c + d + e + f + g + h + i + j)
+
+
+@numba.njit(nogil=True)
+def _read(rows):
+    summed = spread(0.0)
+    for column in range(0, rows.shape[1], WIDTH):
+        summed += lanes_at(rows, 0, column) + lanes_at(rows, 1, column)
+    return total(summed)
+
+
+def _seconds(work, shares):
+    with ThreadPoolExecutor(len(shares)) as pool:
+        return best_time(lambda: list(pool.map(work, shares)), 8)
+
+
+def multiply_add_rate(threads):
+    """float32 operations a second."""
+    count = 20_000_000
+    return threads * count * 10 * WIDTH * 2 / _seconds(_multiply_add, [count] * threads)
+
+
+def read_bandwidth(threads):
+    """Bytes a second, over 1 GB."""
+    shares = np.ones((threads, 2, (1 << 27) // threads // WIDTH * WIDTH), np.float32)
+    return shares.nbytes / _seconds(_read, shares)

@@ -1,0 +1,118 @@
+"""Every fast path against the float64 reference."""
+
+import numpy as np
+import pytest
+
+from clansqt.layout import repulsion
+from clansqt.layout.arrays import new_quads
+from clansqt.layout.field import Field
+from clansqt.layout.springs import Springs
+from clansqt.model.arrays import as_rows
+from clansqt.model.document import Document
+from clansqt.model.forces import Forces
+from clansqt.model.pairs import Kind, PairList
+from tests import force_law
+
+SHAPES = ["disc", "clusters", "coincident", "one place", "outlier", "line", "many scales"]
+
+
+def points(shape, size, dims):
+    random = np.random.default_rng(size)
+    positions = 10 * random.normal(size=(size, 3))
+    if shape == "clusters":
+        positions += 300 * random.normal(size=(12, 3))[random.integers(12, size=size)]
+    elif shape == "coincident":
+        positions[: size // 3] = positions[random.integers(size // 3, size // 3 + 4, size=size // 3)]
+    elif shape == "one place":
+        positions[:] = 3
+    elif shape == "outlier":
+        positions[size // 2] = 1e8
+    elif shape == "line":
+        positions = np.outer(random.permutation(size), [1, 0.5, 0.25])
+    elif shape == "many scales":
+        positions *= 10 ** random.uniform(0, 6, (size, 1))
+    nodes = new_quads(size)
+    nodes[:, :dims] = positions[:, :dims]
+    return nodes
+
+
+def assert_close(actual, expected, share):
+    assert np.linalg.norm(actual[:, :3] - expected) <= share * np.linalg.norm(expected)
+
+
+def pushed(method, nodes):
+    out = new_quads(len(nodes))
+    method(nodes, np.full((len(nodes), 1), 1e-8, np.float32), out)
+    return out
+
+
+@pytest.mark.parametrize("dims", [2, 3])
+@pytest.mark.parametrize(
+    ("shape", "exponent"),
+    [(shape, 1) for shape in SHAPES] + [("clusters", each) for each in (0, *range(2, 9))],
+)
+def test_both_repulsions_match_the_reference(shape, exponent, dims):
+    size, forces = 1101, Forces(dims=dims, repulsion_exponent=exponent)
+    nodes = points(shape, size, dims)
+    expected = force_law.repulsion(nodes[:, :3].astype(float), exponent)
+    exact = pushed(repulsion.Exact(size, as_rows(range(size)), forces), nodes)
+    far = pushed(repulsion.FarField(size, forces), nodes)
+    assert_close(exact, expected, 1e-5)
+    assert_close(far, expected, 3e-3)
+    # Node by node too, since a few near collisions can make up the whole norm.
+    errors = np.linalg.norm(far[:, :3] - expected, axis=1)
+    assert np.mean(errors <= 0.01 * np.linalg.norm(expected, axis=1)) > 0.95
+
+
+@pytest.mark.parametrize("size", [1, 2, 15, 16, 17, 25, 97])
+def test_far_field_on_few_nodes(size):
+    nodes = points("disc", size, 3)
+    expected = force_law.repulsion(nodes[:, :3].astype(float), 1)
+    assert_close(pushed(repulsion.FarField(size, Forces()), nodes), expected, 1e-3)
+
+
+def test_far_field_takes_over_when_many_nodes_move():
+    assert isinstance(repulsion.fastest(9000, as_rows(range(9000)), Forces()), repulsion.FarField)
+    assert isinstance(repulsion.fastest(9000, as_rows(range(50)), Forces()), repulsion.Exact)
+
+
+def random_document(nodes, density, lowest, forces):
+    random = np.random.default_rng(1)
+    first, second = np.nonzero(np.triu(random.random((len(nodes), len(nodes))) < density, 1))
+    values = random.uniform(lowest, 1, len(first))
+    values[::7] = 0
+    pairs = PairList(len(nodes), Kind.ATTRACTION, as_rows(first), as_rows(second), values)
+    return Document(("",) * len(nodes), pairs, positions=nodes[:, :3].astype(float), forces=forces)
+
+
+@pytest.mark.parametrize("shape", ["disc", "coincident", "outlier"])
+@pytest.mark.parametrize("exponent", [0, 1, 2])
+@pytest.mark.parametrize(
+    ("size", "density", "lowest"),
+    [(1, 1, 0), (70, 0, 0), (150, 0.05, 0), (150, 1, 0), (150, 0.1, -1), (150, 1, -0.2)],
+)
+def test_net_force_matches_the_reference_in_any_order(size, density, lowest, exponent, shape):
+    nodes = points(shape, size, 3) if size > 1 else points("disc", 1, 3)
+    forces = Forces(
+        attraction=0.3 if shape == "outlier" else 3, repulsion=7, gravity=0.5, attraction_exponent=exponent
+    )
+    document = random_document(nodes, density, lowest, forces)
+    order = as_rows(np.random.default_rng(2).permutation(size))
+    field = Field(document.edges, forces, order, np.ones(size, bool))
+    field.update(nodes[order], field.least_floors)
+    assert field.springs.dense == (size > 1 and density == 1 and exponent == 1)
+    assert_close(field.net, force_law.net_and_repulsion(document)[0][order], 1e-5)
+
+
+@pytest.mark.parametrize("density", [0.1, 1])
+def test_springs_give_way_as_the_linear_system_says(density):
+    size = 90
+    edges = random_document(points("disc", size, 3), density, 0, Forces()).edges
+    weights = np.zeros((size, size))
+    weights[edges.first, edges.second] = weights[edges.second, edges.first] = edges.attraction
+    matrix = 2 * (np.diag(weights.sum(axis=1)) - weights) + 3 * np.eye(size)
+    force, step, free = points("disc", size, 3), new_quads(size), np.arange(size) >= 10
+    shifts, inverses = np.full(size, 3, np.float32), np.float32(free / matrix.diagonal())
+    Springs(edges, as_rows(range(size)), 0).give_way(force, 2.0, shifts, inverses, step)
+    assert not step[~free].any()
+    assert_close(step[free], np.linalg.solve(matrix[free][:, free], force[free, :3]), 0.08)
