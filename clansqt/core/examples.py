@@ -1,12 +1,11 @@
 """The maps that come with clansqt."""
 
 import json
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from clansqt import resources
-
-RESOURCES = Path(resources.__file__).parent
+RESOURCES = Path(import_module("clansqt.resources").__path__[0])
 
 
 class Example(NamedTuple):

@@ -10,7 +10,6 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from clansqt.core.errors import UserError
-from clansqt.core.version import VERSION
 from clansqt.gui.main_window import MainWindow
 
 
@@ -43,7 +42,7 @@ def run_window(paths: Sequence[str | Path]) -> int:
     if not has_display():
         raise UserError("There is no display to open the window on. The commands in --help need none.")
     prepare_process()
-    application = QApplication(["clansqt"], applicationName="clansqt", applicationVersion=VERSION)
+    application = QApplication(["clansqt"])
     application.setDesktopFileName("clansqt")
     window = MainWindow()
     if sys.platform == "darwin":

@@ -53,7 +53,7 @@ class Autosave(QObject):
         self._rest_until = 0.0
         self._writer = Latest(self._workbench.jobs)
         self._timer = QTimer(self)
-        self._timer.timeout.connect(lambda: time.monotonic() < self._rest_until or self.write())
+        self._timer.timeout.connect(lambda: self.write() if time.monotonic() >= self._rest_until else None)
         self.set_interval(preference("autosave", 1))
         self._workbench.state_changed.connect(self._drop_needless_copy)
         shell.faulted.connect(self.write)

@@ -1,6 +1,7 @@
 """Opening, saving, and never losing work on the way."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
@@ -61,7 +62,7 @@ class Documents(QObject):
             opener("file.open_folder", "Open folder…", "File", choose_folder),
             opener("file.recent", "No recent files", "File/Open recent", lambda: None),
             *(
-                opener(each.path.name, each.title, "File/Open example", lambda path=each.path: self.open([path]))  # type: ignore[misc]
+                opener(each.path.name, each.title, "File/Open example", partial(self.open, [each.path]))
                 for each in examples()
             ),
             Command(
@@ -174,7 +175,7 @@ class Documents(QObject):
     def _list_recent(self) -> None:
         self._recent.clear()
         for path in recent_files():
-            entry = self._recent.addAction(plain_menu_text(path.name), lambda path=path: self.open([path]))
+            entry = self._recent.addAction(plain_menu_text(path.name), partial(self.open, [path]))
             entry.setStatusTip(str(path))
         if self._recent.isEmpty():
             self._recent.addAction("No recent files").setEnabled(False)

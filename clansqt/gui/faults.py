@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit
 from clansqt.core.folders import own_folder
 from clansqt.gui.about import versions
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import STRETCH, button, column, plain_label, row
+from clansqt.gui.widgets import STRETCH, button, column, named, plain_label, row
 
 
 class FaultDialog(QDialog):
@@ -19,7 +19,7 @@ class FaultDialog(QDialog):
         super().__init__(shell)
         self.setWindowTitle("Something went wrong")
         self.summary = plain_label()
-        self.details = QPlainTextEdit(readOnly=True, accessibleName="Details")
+        self.details = named(QPlainTextEdit(readOnly=True), "Details")
         copy = button("Copy details", lambda: QApplication.clipboard().setText(self.details.toPlainText()))
         buttons = row(copy, STRETCH, button("Close", self.accept, primary=True))
         self.setLayout(column(self.summary, self.details, buttons, margin=14))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser
 
 from clansqt.gui.commands import Command
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import column, icon_button, row
+from clansqt.gui.widgets import column, icon_button, named, row
 
 _WIDEST_PICTURE = 780
 
@@ -32,10 +32,10 @@ class Manual(QDialog):
         super().__init__(shell)
         self.setWindowTitle("clansqt manual")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.pages = _Pages(openLinks=False, accessibleName="Manual")
+        self.pages = named(_Pages(openLinks=False), "Manual")
         self.pages.document().setDocumentMargin(18)
         self.pages.anchorClicked.connect(self._follow)
-        search = QLineEdit(placeholderText="Find on this page", accessibleName="Find on this page")
+        search = named(QLineEdit(placeholderText="Find on this page"), "Find on this page")
         search.returnPressed.connect(lambda: self._find(search.text()))
         back = icon_button("mdi6.arrow-left", "Back", self.pages.backward)
         contents = icon_button("mdi6.home-outline", "Contents", self.show_contents)

@@ -1,6 +1,7 @@
 """Work that runs beside the GUI thread."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QThread, Signal
@@ -38,11 +39,11 @@ class Job(QThread):
         try:
             with watched(self._watch):
                 result = self._work()
-            self._outcome = lambda: self._done(result)
+            self._outcome = partial(self._done, result)
         except Cancelled:
             pass
         except Exception as error:
-            self._outcome = lambda error=error: self._failed(error)  # type: ignore[misc]
+            self._outcome = partial(self._failed, error)
 
     def _watch(self, stage: str, share: float | None) -> None:
         if self.cancelled:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from clansqt.core.errors import UserError
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import button, column, icon_button, plain_label, row
+from clansqt.gui.widgets import button, column, icon_button, named, plain_label, row
 from clansqt.model.recipe import Note
 
 _LONGEST_TEXT = 600
@@ -33,7 +33,8 @@ class Banner(QFrame):
         self.label = plain_label(text)
         self.label.setMinimumWidth(1)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        listing = QPlainTextEdit(readOnly=True, accessibleName="Details", maximumHeight=140)
+        listing = named(QPlainTextEdit(readOnly=True), "Details")
+        listing.setMaximumHeight(140)
         listing.setPlainText(details)
         buttons = [button(title, run) for title, run in choices.items()]
         for each in buttons:

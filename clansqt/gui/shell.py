@@ -52,7 +52,8 @@ class Shell(QMainWindow):
         """The view that was used last, which zoom and export commands act on."""
         self._commands: dict[str, tuple[Command, QAction]] = {}
         self._menus = {name: self.menuBar().addMenu(name) for name in MENUS}
-        self._toolbar = QToolBar("Toolbar", movable=False, iconSize=QSize(20, 20), objectName="toolbar")
+        self._toolbar = QToolBar("Toolbar", movable=False, iconSize=QSize(20, 20))
+        self._toolbar.setObjectName("toolbar")
         self._toolbar.toggleViewAction().setVisible(False)
         self._toolbar.setMinimumHeight(35)
         self.addToolBar(self._toolbar)

@@ -7,7 +7,7 @@ from clansqt.core.wording import counted
 from clansqt.gui.commands import Command
 from clansqt.gui.jobs import Job, Jobs, Latest
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import button, plain_label, row
+from clansqt.gui.widgets import button, named, plain_label, row
 from clansqt.gui.workbench import Workbench
 
 _STEPS = 1000
@@ -20,7 +20,7 @@ class JobStatus(QWidget):
         super().__init__()
         self._jobs = jobs
         self.label = plain_label(wrap=False)
-        self._bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self._bar = named(QProgressBar(textVisible=False), "Progress")
         self._bar.setFixedWidth(120)
         self.cancel_button = button("Cancel", self.cancel)
         self.cancel_button.setStyleSheet("padding: 0 8px")

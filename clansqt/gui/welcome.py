@@ -1,6 +1,6 @@
 """What the window shows while nothing is open."""
 
-from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -23,7 +23,8 @@ class WelcomePage(QScrollArea):
     chosen = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True, accessibleName="Welcome")
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName("Welcome")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         title = plain_label("clansqt")
@@ -53,7 +54,7 @@ class WelcomePage(QScrollArea):
             card.setIconSize(_PICTURE)
             card.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             cards.append(card)
-        parts = [row(self.open_button, folder, manual, STRETCH)]
+        parts = [column(row(self.open_button, folder, manual, STRETCH))]
         parts.append(column(plain_label("Examples", "heading"), row(*cards, STRETCH)))
         if recent := [self._link(path.name, str(path), path) for path in recent_files()[:_RECENT_SHOWN]]:
             parts.append(column(plain_label("Recent files", "heading"), *recent))
@@ -62,10 +63,10 @@ class WelcomePage(QScrollArea):
             self._content.insertLayout(self._content.count() - 1, part)
         self.open_button.setFocus()
 
-    def _link(self, text: str, tip: str, path: object) -> QToolButton:
+    def _link(self, text: str, tip: str, path: Path) -> QToolButton:
         link = QToolButton()
         link.setText(plain_menu_text(text))
         link.setToolTip(plain_tip(tip))
         link.setCursor(Qt.CursorShape.PointingHandCursor)
-        link.clicked.connect(partial(lambda path, *_: self.chosen.emit([path]), path))
+        link.clicked.connect(lambda: self.chosen.emit([path]))
         return link

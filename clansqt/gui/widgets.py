@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from html import escape
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QWheelEvent
@@ -15,6 +16,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSpinBox,
+    QTableView,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -22,8 +24,15 @@ from PySide6.QtWidgets import (
 
 from clansqt.gui.theme import icon
 
+W = TypeVar("W", bound=QWidget)
 STRETCH = None
 Part = QWidget | QLayout | None
+
+
+def named(widget: W, name: str) -> W:
+    """With the name that screen readers speak."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def plain_tip(text: str) -> str:
@@ -144,3 +153,14 @@ class Counter(QSpinBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+class ListTable(QTableView):
+    """A table of one-line rows, without grid or row numbers, that Tab moves past."""
+
+    def __init__(self, name: str):
+        super().__init__(wordWrap=False, showGrid=False)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)

@@ -1,6 +1,7 @@
 """The Groups panel."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -40,9 +41,10 @@ class GroupsPanel(QWidget):
         self._menu = QMenu(self)
         self.buttons = {}
         for icon, title, run in self._operations():
-            self._menu.addAction(title, lambda run=run: run(table.chosen))
+            on_chosen = partial(lambda run: run(table.chosen), run)
+            self._menu.addAction(title, on_chosen)
             if icon:
-                self.buttons[title] = icon_button(icon, title, lambda run=run: run(table.chosen))  # type: ignore[misc]
+                self.buttons[title] = icon_button(icon, title, on_chosen)
         self._more = icon_button("mdi6.dots-horizontal", "More for the highlighted groups", self._menu)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         table.customContextMenuRequested.connect(lambda at: self._menu.popup(table.mapToGlobal(at)))

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QModelIndex, Qt
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPixmap
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtWidgets import QApplication, QHeaderView
 
 from clansqt.gui.editors import pick_colour
 from clansqt.gui.groups.edits import GroupEdits
 from clansqt.gui.selection.table import Index, Role
-from clansqt.gui.widgets import plain_tip
+from clansqt.gui.widgets import ListTable, plain_tip
 from clansqt.gui.workbench import Workbench
 from clansqt.model.arrays import mask_of
 from clansqt.model.groups import Group, GroupLook
@@ -100,9 +100,9 @@ class GroupModel(QAbstractTableModel):
         return True
 
 
-class GroupTable(QTableView):
+class GroupTable(ListTable):
     def __init__(self, workbench: Workbench, edits: GroupEdits):
-        super().__init__(accessibleName="Groups", wordWrap=False, showGrid=False, tabKeyNavigation=False)
+        super().__init__("Groups")
         self._edits = edits
         self.groups = GroupModel(workbench, edits)
         self.groups.setParent(self)
@@ -110,8 +110,6 @@ class GroupTable(QTableView):
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
         self.setMinimumHeight(140)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         header = self.horizontalHeader()
         header.hide()
         header.setMinimumSectionSize(20)
@@ -122,7 +120,7 @@ class GroupTable(QTableView):
             (COUNT, self.fontMetrics().horizontalAdvance("0" * 10)),
         ):
             header.resizeSection(column, width)
-        self.clicked.connect(lambda index: index.column() == MARKER and self.recolour())
+        self.clicked.connect(lambda index: self.recolour() if index.column() == MARKER else None)
 
     @property
     def chosen(self) -> list[int]:

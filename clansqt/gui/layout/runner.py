@@ -109,7 +109,7 @@ class LayoutRunner(QObject):
         drive = _Drive(workbench.document, self.settings, workbench.selection if only_selection else None)
         self._drive = drive
         self._job = workbench.jobs.start(None, drive.work, lambda _: self._finish(drive))
-        self._job.afterwards.append(lambda: self._drive is drive and self.pause())
+        self._job.afterwards.append(lambda: self.pause() if self._drive is drive else None)
         self._timer.start()
         self._set_status(drive.status)
 

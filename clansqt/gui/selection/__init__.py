@@ -11,7 +11,7 @@ from clansqt.gui.commands import Command
 from clansqt.gui.forms import confirmed
 from clansqt.gui.selection.panel import SelectionPanel
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import plain_label
+from clansqt.gui.widgets import named, plain_label
 from clansqt.model.arrays import NO_ROWS, Rows
 from clansqt.model.document import Document
 from clansqt.model.recipe import Note
@@ -100,7 +100,7 @@ def _scope_commands(shell: Shell) -> list[Command]:
 
 def _select_listed(shell: Shell) -> None:
     workbench = shell.workbench
-    entry = QPlainTextEdit(accessibleName="Names", tabChangesFocus=True)
+    entry = named(QPlainTextEdit(tabChangesFocus=True), "Names")
     hint = plain_label(
         "Paste one name a line: a whole name, its first word, or an accession between bars.", "hint"
     )

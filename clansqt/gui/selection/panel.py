@@ -10,7 +10,7 @@ from clansqt.core.wording import counted
 from clansqt.gui.jobs import Latest
 from clansqt.gui.selection.table import ItemTable
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import STRETCH, Choice, action_button, column, plain_label, row
+from clansqt.gui.widgets import STRETCH, Choice, action_button, column, named, plain_label, row
 from clansqt.gui.workbench import SelectMode
 from clansqt.model.arrays import NO_ROWS, Rows
 from clansqt.model.document import Document
@@ -46,7 +46,7 @@ class SelectionPanel(QWidget):
         self._before = self._shown = NO_ROWS
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._search)
-        self.search = QLineEdit(placeholderText="Search", accessibleName="Search", clearButtonEnabled=True)
+        self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search")
         self.search.textEdited.connect(lambda: self._pause.start())
         self.search.returnPressed.connect(self._search)
         self.match_case = self._switch("Aa", "Match case")
@@ -75,7 +75,10 @@ class SelectionPanel(QWidget):
         self._follow(frozenset({"attributes"}))
 
     def _switch(self, text: str, name: str) -> QToolButton:
-        switch = QToolButton(text=text, toolTip=name, accessibleName=name, checkable=True)
+        switch = named(QToolButton(), name)
+        switch.setText(text)
+        switch.setToolTip(name)
+        switch.setCheckable(True)
         switch.toggled.connect(self._search)
         return switch
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtWidgets import QApplication
 
 from clansqt.gui.jobs import Latest
-from clansqt.gui.widgets import plain_tip
+from clansqt.gui.widgets import ListTable, plain_tip
 from clansqt.gui.workbench import SelectMode, Workbench
 from clansqt.model.arrays import NO_ROWS, Rows, as_rows, mask_of
 from clansqt.model.attributes import Attribute
@@ -122,9 +122,9 @@ class ItemModel(QAbstractTableModel):
         return None
 
 
-class ItemTable(QTableView):
+class ItemTable(ListTable):
     def __init__(self, workbench: Workbench, copy: Callable[[], object]):
-        super().__init__(accessibleName="Items", wordWrap=False, showGrid=False, tabKeyNavigation=False)
+        super().__init__("Items")
         self.items = ItemModel(workbench)
         self.items.setParent(self)
         self._workbench, self._copy = workbench, copy
@@ -133,9 +133,6 @@ class ItemTable(QTableView):
         self.setModel(self.items)
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
         header.setDefaultSectionSize(130)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
