@@ -13,7 +13,7 @@ from clansqt.formats.files import InputFile
 
 _QUOTED = r"'(?:[^']++|'')*+'"
 # An apostrophe inside a word, as in Hawai'i, opens no quotation.
-_STRUCTURE = re.compile(rf"""[;\[]|'(?<![^\s=,;/(\]]')(?:(?:[^']++|'')*+')?|"(?<![^\s=]")[^"\n]*+\"""")
+_STRUCTURE = re.compile(r"""[;\[]|'(?<![^\s=,;/(\]]')(?:(?:[^']++|'')*+')?|"(?<![^\s=]")[^"\n]*+\"""")
 _BRACKET = re.compile(r"[\[\]]")
 _WORD = re.compile(rf"""{_QUOTED}|"[^"\n]*"|[^\s=,]+|[=,]""")
 _WORD_OR_BREAK = re.compile(rf"{_QUOTED}|\S+|\n")

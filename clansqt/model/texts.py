@@ -8,10 +8,11 @@ from clansqt.model.dataset import Dataset
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Texts(Dataset):
     texts: tuple[str, ...]
+    """Whole, with their line breaks."""
 
     @property
     def measures(self) -> tuple[str, ...]:
-        return ("digrams", "odds")
+        return ("digrams", "odds", "alignment-edits", "alignment-bigrams")
 
     @property
     def summary(self) -> str:

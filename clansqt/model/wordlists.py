@@ -1,7 +1,7 @@
 """Word lists: forms, cognate judgements or both, for languages × meanings."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,8 +64,6 @@ class WordLists(Dataset):
     """Each names a cognate set within its meaning, or is `UNIQUE`."""
     notation: str | None = None
     """"asjp", "ipa" or "spelling", where the format says."""
-    core_meanings: Rows | None = None
-    """The meanings whose forms are compared, if not all."""
 
     @property
     def measures(self) -> tuple[str, ...]:
@@ -114,7 +112,7 @@ def marks_loan(cells: Sequence[str]) -> NDArray[np.bool_]:
     return np.array([cell.strip().lower() not in _NOT_A_LOAN for cell in distinct], dtype=bool)[codes]
 
 
-def variants(cells: Entries) -> Entries:
+def variants(cells: Entries, gaps: Set[str] = GAPS) -> Entries:
     """One entry a form: `,` `;` `/` separate variants, `%` marks a loan, and (remarks) and gaps go."""
     if not len(cells):
         return cells
@@ -122,8 +120,8 @@ def variants(cells: Entries) -> Entries:
     if joined.count("\0") >= len(cells):
         joined = "\0".join(cell.replace("\0", "") for cell in cells.texts)
     # In a list that is written in capitals, NA is a word.
-    gaps = GAPS - {"NA"} if joined.isupper() else GAPS
-    joined = re.sub(r"(?:N/A|n/a)(?<![^\0# ]...)", "?", joined).replace("#?", "?")
+    gaps = gaps - {"NA"} if joined.isupper() else gaps
+    joined = re.sub(r"\0 *(?:#?N/A|n/a) *(?=\0)", "\0", f"\0{joined}\0")[1:-1]
     if "(" in joined:
         joined = _REMARK.sub("", joined.replace("\0", "\0 "))
     for separator in ";/\n":

@@ -1,0 +1,142 @@
+"""The tables of a CLDF data set, with their columns found by meaning (https://cldf.clld.org).
+
+Only files in the metadata file's folder are ever read, whatever it names.
+"""
+
+import json
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
+from urllib.parse import unquote
+
+from clansqt.core.errors import UserError
+from clansqt.formats.files import InputFile, gather
+from clansqt.formats.tabular.tables import Table, read_table
+
+USUAL_FILES = {
+    "FormTable": "forms.csv",
+    "ValueTable": "values.csv",
+    "LanguageTable": "languages.csv",
+    "ParameterTable": "parameters.csv",
+    "CognateTable": "cognates.csv",
+    "CodeTable": "codes.csv",
+}
+_USUAL_HEADINGS = {"targetFormReference": "Target_Form_ID"}
+
+
+@dataclass(frozen=True)
+class Component:
+    """One table. A term is a CLDF property such as "languageReference"."""
+
+    table: Table
+    schema: Sequence[Mapping[str, Any]]
+
+    def described(self, heading: str) -> Mapping[str, Any]:
+        return next((each for each in self.schema if heading in _headings(each)), {})
+
+    def place(self, term: str) -> int | None:
+        """By the column's declared property, or else by its usual heading."""
+        declared = [
+            name for each in self.schema if _term(each.get("propertyUrl")) == term for name in _headings(each)
+        ]
+        usual = _USUAL_HEADINGS.get(term, term.replace("Reference", "_ID"))
+        return next((place for place in map(self.table.place, [*declared, usual]) if place is not None), None)
+
+    def optional(self, term: str) -> list[str] | None:
+        """The cells, with those that the metadata calls null made empty."""
+        if (place := self.place(term)) is None:
+            return None
+        cells = self.table.column(place)
+        nulls = set(_texts(self.described(self.table.header[place]).get("null"))) - {""}
+        return ["" if cell in nulls else cell for cell in cells] if nulls else cells
+
+    def column(self, term: str) -> list[str]:
+        if (cells := self.optional(term)) is None:
+            raise UserError(f"No column has the CLDF property {term}.", self.table.path)
+        return cells
+
+    def separator(self, term: str) -> str | None:
+        place = self.place(term)
+        return (
+            None
+            if place is None
+            else next(iter(_texts(self.described(self.table.header[place]).get("separator"))), None)
+        )
+
+    def error(self, message: str, row: int) -> UserError:
+        return UserError(message, self.table.path, self.table.lines[row])
+
+    def rows_by_id(self) -> dict[str, int]:
+        ids = self.column("id")
+        rows = {each: row for row, each in enumerate(ids)}
+        if len(rows) < len(ids):
+            repeated = next(each for row, each in enumerate(ids) if rows[each] != row)
+            raise self.error(f"The ID “{repeated}” is used twice.", rows[repeated])
+        return rows
+
+
+class DataSet:
+    """From a metadata file or, without one, from the forms.csv or values.csv among the files."""
+
+    def __init__(self, files: Sequence[InputFile]):
+        self.path = files[0].path
+        self._given = {file.path.with_name(file.name): file for file in files}
+        self.metadata: Mapping[str, Any] = {}
+        self._tables: dict[str, Mapping[str, Any]] = {}
+        if not files[0].name.lower().endswith(".json"):
+            present = {kind: name for kind, name in USUAL_FILES.items() if self._file(name)}
+            self._tables = {kind: {"url": name} for kind, name in present.items()}
+            return
+        try:
+            metadata = json.loads(files[0].text)
+        except (ValueError, RecursionError) as error:
+            reason, line = getattr(error, "msg", error), getattr(error, "lineno", None)
+            raise UserError(f"The metadata is not valid JSON: {reason}.", self.path, line) from error
+        self.metadata = metadata if isinstance(metadata, dict) else {}
+        self._tables = {
+            _term(each.get("dc:conformsTo")): each for each in _objects(self.metadata.get("tables"))
+        }
+
+    def component(self, kind: str) -> Component | None:
+        if (description := self._tables.get(kind)) is None:
+            return None
+        url = str(description.get("url", ""))
+        if (file := self._file(url)) is None:
+            raise UserError(f"The table “{url}” is missing from this folder.", self.path)
+        schema = description.get("tableSchema")
+        return Component(
+            read_table(file), _objects(schema.get("columns")) if isinstance(schema, dict) else []
+        )
+
+    def _file(self, url: str) -> InputFile | None:
+        folder = self.path.parent
+        relative = PurePosixPath(unquote(url).replace("\\", "/"))
+        outside = UserError(f"The table “{url}” lies outside this folder, so it is not read.", self.path)
+        if relative.is_absolute() or ".." in relative.parts or re.search("[:\0]", str(relative)):
+            raise outside
+        path = folder.joinpath(*relative.parts)
+        for candidate in (path, *(Path(f"{path}{suffix}") for suffix in (".zip", ".gz", ".xz"))):
+            if self.path.is_file() and os.path.isfile(candidate):  # noqa: PTH113 (an overlong name is no error)
+                if not candidate.resolve().is_relative_to(folder.resolve()):
+                    raise outside
+                return gather([candidate])[0]
+        return self._given.get(path)
+
+
+def _term(url: Any) -> str:
+    return str(url).partition("cldf.clld.org")[2].rpartition("#")[2]
+
+
+def _objects(value: Any) -> list[Mapping[str, Any]]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def _texts(value: Any) -> list[str]:
+    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
+
+
+def _headings(column: Mapping[str, Any]) -> list[str]:
+    return [*_texts(column.get("name")), *_texts(column.get("titles"))]

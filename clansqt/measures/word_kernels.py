@@ -1,0 +1,335 @@
+"""Edit distances between whole word lists, with one language's words side by side in a vector.
+
+The other languages' distinct words are walked in alphabetical order, so that common prefixes are
+computed once. That gives a table with a row of bytes for each word. A pair of languages then needs
+no edit distance of its own, only the rows of its words.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+from clansqt.core.kernels import kernel
+
+LANES = 64
+_BAND = 254
+"""How many ranks fit in a byte between "below all" (0) and "above all" (255)."""
+_FOREIGN = 255
+LOG_UNIT = 2.0**-44
+"""Logarithms are summed as integers, so that the order of the terms cannot change a result."""
+
+# LLVM splits these vectors into whatever the processor has: AVX-512, AVX2 or NEON.
+_BYTE = ir.IntType(8)
+_BYTES = ir.VectorType(_BYTE, LANES)
+
+
+class ByteLanes(types.Type):
+    def __init__(self) -> None:
+        super().__init__("ByteLanes")
+
+
+_lanes = ByteLanes()
+register_model(ByteLanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _BYTES))
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    return builder.bitcast(builder.gep(data, [arguments[1]]), _BYTES.as_pointer())
+
+
+@intrinsic
+def _load(_: Any, array: Any, offset: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, signature, arguments), align=1)
+
+    return _lanes(array, types.intp), emit
+
+
+@intrinsic
+def _store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _address(context, builder, signature, arguments), align=1)
+
+    return types.void(array, types.intp, _lanes), emit
+
+
+@intrinsic
+def _all(_: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        byte = context.cast(builder, arguments[0], signature.args[0], types.uint8)
+        first = builder.insert_element(_BYTES(None), byte, ir.IntType(32)(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+
+    return _lanes(value), emit
+
+
+@intrinsic
+def _total(_: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        wide = ir.VectorType(ir.IntType(32), LANES)
+        kind = ir.FunctionType(wide.element, [wide])
+        add = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.add.v{LANES}i32")
+        return builder.call(add, [builder.zext(arguments[0], wide)])
+
+    return types.uint32(_lanes), emit
+
+
+def _lanewise(operation: Callable[[Any, Any, Any], Any]) -> Any:
+    def define(_: Any, left: Any, right: Any) -> Any:
+        return _lanes(_lanes, _lanes), lambda context, builder, signature, pair: operation(builder, *pair)
+
+    return intrinsic(define)
+
+
+_plus = _lanewise(lambda builder, a, b: builder.add(a, b))
+_minus = _lanewise(lambda builder, a, b: builder.sub(a, b))
+_both = _lanewise(lambda builder, a, b: builder.and_(a, b))
+_signed_least = _lanewise(lambda builder, a, b: builder.select(builder.icmp_signed("<", a, b), a, b))
+_most = _lanewise(lambda builder, a, b: builder.select(builder.icmp_unsigned(">", a, b), a, b))
+# Comparisons give -1, all bits set, where they hold.
+_equal = _lanewise(lambda builder, a, b: builder.sext(builder.icmp_unsigned("==", a, b), _BYTES))
+_reaches = _lanewise(lambda builder, a, b: builder.sext(builder.icmp_unsigned(">=", a, b), _BYTES))
+
+
+@kernel()
+def _zeros(size: int) -> Any:
+    """Starting at a cache line."""
+    spare = np.zeros(size + LANES, np.uint8)
+    return spare[-np.intp(spare.ctypes.data) % LANES :]
+
+
+@kernel()
+def walk(sounds: Any, starts: Any, words: Any) -> Any:
+    """Steps (depth, sound, row) that spell the ascending `words`, each going on from the prefix that it
+    shares with the one before. A step that completes no word has the spare row `len(words)`."""
+    most = 0
+    for word in words:
+        most += starts[word + 1] - starts[word]
+    steps = np.empty((most, 3), np.uint32)
+    count = before = before_length = 0
+    for row in range(len(words)):
+        start = starts[words[row]]
+        length = starts[words[row] + 1] - start
+        shared = 0
+        while shared < min(length, before_length) and sounds[start + shared] == sounds[before + shared]:
+            shared += 1
+        for depth in range(shared, length):
+            steps[count, 0] = depth
+            steps[count, 1] = sounds[start + depth]
+            steps[count, 2] = row if depth == length - 1 else len(words)
+            count += 1
+        before, before_length = start, length
+    return steps[:count]
+
+
+@kernel()
+def _side_by_side(own: Any, starts: Any) -> Any:
+    """The meanings that a language has, one a lane, and its words' lengths padded to whole vectors."""
+    meanings = np.empty(len(own), np.uint32)
+    lengths = _zeros(len(own) + LANES)
+    count = height = 0
+    for meaning in range(len(own)):
+        if own[meaning]:
+            length = starts[own[meaning] + 1] - starts[own[meaning]]
+            meanings[count], lengths[count] = meaning, length
+            height = max(height, length)
+            count += 1
+    return meanings[:count], lengths[: -(-count // LANES) * LANES], height
+
+
+@kernel()
+def _edit_distances(own: Any, sounds: Any, starts: Any, alphabet: int, steps: Any, table: Any) -> None:
+    """Fill the table's rows with the distances from their word to each lane's word (Wagner & Fischer).
+
+    Shorter words are padded in front with rows that cost nothing, so all lanes end in the last row.
+    """
+    meanings, lengths, height = _side_by_side(own, starts)
+    width, column = len(lengths), (height + 1) * LANES
+    byte_of = np.full(alphabet, _FOREIGN, np.uint8)
+    used = 0
+    for first_lane in range(0, width, LANES):
+        letters, columns = _zeros(column), _zeros(column * (LANES + 1))
+        for lane in range(min(LANES, len(meanings) - first_lane)):
+            start, length = starts[own[meanings[first_lane + lane]]], np.intp(lengths[first_lane + lane])
+            for place in range(length):
+                sound = sounds[start + place]
+                if byte_of[sound] == _FOREIGN:
+                    used += 1
+                    byte_of[sound] = used
+                cell = (height - length + place + 1) * LANES + lane
+                letters[cell], columns[cell] = byte_of[sound], place + 1
+        one = _all(1)
+        for step in range(len(steps)):
+            depth, letter = np.intp(steps[step, 0]), _all(byte_of[steps[step, 1]])
+            old, new = depth * column, (depth + 1) * column
+            diagonal, above = _all(depth), _all(depth + 1)
+            for cell in range(LANES, column, LANES):
+                left = _load(columns, old + cell)
+                replaced = _plus(diagonal, _equal(_load(letters, cell), letter))
+                above = _plus(_signed_least(_signed_least(replaced, left), above), one)
+                _store(columns, new + cell, above)
+                diagonal = left
+            _store(table, np.intp(steps[step, 2]) * width + first_lane, above)
+
+
+@kernel()
+def _to_ranks(table: Any, row_lengths: Any, lengths: Any, height: int, ranks: Any, below: int) -> None:
+    """Replace each distance by the rank of its σ, less `below`, clipped to a byte."""
+    width, longest = len(lengths), ranks.shape[0] - 1
+    by_matches = _zeros((longest + 1) * (height + 1) * LANES)
+    for first_lane in range(0, width, LANES):
+        for length in range(1, longest + 1):
+            for matches in range(1, min(length, height) + 1):
+                for lane in range(LANES):
+                    rank = ranks[matches, length + lengths[first_lane + lane]] - below
+                    by_matches[(length * (height + 1) + matches) * LANES + lane] = min(max(rank, 0), 255)
+        own_lengths = _load(lengths, first_lane)
+        for row in range(1, len(row_lengths)):
+            length, cell = np.intp(row_lengths[row]), row * width + first_lane
+            found = _minus(_most(own_lengths, _all(length)), _load(table, cell))
+            best = _all(0)
+            for matches in range(1, min(length, height) + 1):
+                offered = _load(by_matches, (length * (height + 1) + matches) * LANES)
+                best = _most(best, _both(offered, _reaches(found, _all(matches))))
+            _store(table, cell, best)
+
+
+@kernel()
+def _add_surprise(
+    table: Any, width: int, meanings: Any, others: Any, weights: Any, logs: Any, values: Any
+) -> None:
+    """Add -ln p of the meanings whose own pair has a rank inside the table's band."""
+    count = len(meanings)
+    size = -(-count * count // LANES) * LANES
+    cells, is_shared = _zeros(size + width), _zeros(width)
+    rows = np.empty(count, np.intp)
+    ranks, reaching = np.zeros(count + 4, np.uint8), np.zeros(count + 4, np.uint64)
+    times = np.zeros(256, np.int64)
+    for other in range(len(others)):
+        times[0] = times[255] = 1
+        shared = weight = distinct = 0
+        for lane in range(count):
+            row = np.intp(others[other, meanings[lane]])
+            rows[lane] = row * width
+            is_shared[lane] = 255 * (row != 0)
+            shared += row != 0
+            drawn = weights[meanings[lane]]
+            weight += drawn * (row != 0)
+            rank = table[np.uintp(row * width + lane)]
+            ranks[np.uintp(distinct)] = rank
+            distinct += (times[rank] == 0) & (drawn != 0)
+            times[rank] += drawn
+        if not weight:
+            values[other] = np.nan
+            continue
+        # Packed without gaps. The rows' last vectors go first, as the next row overwrites their padding.
+        for first_lane in range(width - LANES, -1, -LANES):
+            mask = _load(is_shared, first_lane)
+            for lane in range(count):
+                _store(cells, lane * count + first_lane, _both(_load(table, rows[lane] + first_lane), mask))
+        for slot in range(0, distinct, 4):
+            a, b, c, d = (
+                _all(ranks[slot]),
+                _all(ranks[slot + 1]),
+                _all(ranks[slot + 2]),
+                _all(ranks[slot + 3]),
+            )
+            for each in range(4):
+                reaching[slot + each] = 0
+            for start in range(0, size, 255 * LANES):
+                at_a = at_b = at_c = at_d = _all(0)
+                for cell in range(start, min(size, start + 255 * LANES), LANES):
+                    lanes = _load(cells, cell)
+                    at_a, at_b = _minus(at_a, _reaches(lanes, a)), _minus(at_b, _reaches(lanes, b))
+                    at_c, at_d = _minus(at_c, _reaches(lanes, c)), _minus(at_d, _reaches(lanes, d))
+                reaching[slot] += _total(at_a)
+                reaching[slot + 1] += _total(at_b)
+                reaching[slot + 2] += _total(at_c)
+                reaching[slot + 3] += _total(at_d)
+        surprise = 0
+        for slot in range(distinct):
+            surprise += times[ranks[slot]] * (logs[np.uintp(shared * shared)] - logs[reaching[slot]])
+            times[ranks[slot]] = 0
+        values[other] += surprise * LOG_UNIT
+
+
+@kernel()
+def word_similarities(
+    own: Any, spelling: Any, others: Any, steps: Any, row_lengths: Any, weights: Any, ranks: Any, logs: Any
+) -> Any:
+    """S of Buch et al. §4.1 between the lists `own` (of words) and `others` (of the steps' rows).
+
+    `ranks[height, matches, summed length]` orders σ for a list whose longest word has that height.
+    """
+    sounds, starts, alphabet = spelling
+    values = np.zeros((len(own), len(others)))
+    table = _zeros((len(row_lengths) + 1) * -(-own.shape[1] // LANES) * LANES)
+    for language in range(len(own)):
+        meanings, lengths, height = _side_by_side(own[language], starts)
+        for cell in range(len(lengths)):
+            table[cell] = 0
+        # The highest rank is that of σ = 1.
+        for below in range(0, ranks[height, 1, 2], _BAND):
+            _edit_distances(own[language], sounds, starts, alphabet, steps, table)
+            _to_ranks(table, row_lengths, lengths, height, ranks[height], below)
+            _add_surprise(table, len(lengths), meanings, others, weights, logs, values[language])
+    return values
+
+
+@kernel()
+def normalised_distances(
+    own: Any, spelling: Any, others: Any, steps: Any, row_lengths: Any, weights: Any, divided: bool
+) -> Any:
+    """LDN, or LDND if `divided`, between lists given as for `word_similarities`."""
+    sounds, starts, alphabet = spelling
+    # Divisible by every length up to 28, so that sums are exact, whatever their order.
+    unit = 80_313_433_200.0
+    values = np.full((len(own), len(others)), np.nan)
+    table = _zeros((len(row_lengths) + 1) * -(-own.shape[1] // LANES) * LANES)
+    for language in range(len(own)):
+        meanings, lengths, _ = _side_by_side(own[language], starts)
+        count, width = len(meanings), len(lengths)
+        _edit_distances(own[language], sounds, starts, alphabet, steps, table)
+        per_edit, sums = np.zeros((LANES + 1, width)), np.zeros(width)
+        for length in range(1, LANES + 1):
+            for lane in range(count):
+                per_edit[length, lane] = unit / max(length, lengths[lane])
+        for other in range(len(others)):
+            shared = weight = 0
+            same = weighted = different = 0.0
+            for lane in range(count):
+                row = others[other, meanings[lane]]
+                distance = table[np.uintp(np.intp(row) * width + lane)] * per_edit[row_lengths[row], lane]
+                same += distance
+                weighted += distance * weights[meanings[lane]]
+                shared += row != 0
+                weight += (row != 0) * weights[meanings[lane]]
+            if not divided:
+                values[language, other] = weighted / (weight * unit)
+                continue
+            for lane in range(count):
+                row = others[other, meanings[lane]]
+                start, length = np.uintp(np.intp(row) * width), row_lengths[row]
+                for each in range(width):
+                    sums[each] += table[start + np.uintp(each)] * per_edit[length, each]
+            for lane in range(count):
+                different += sums[lane] * (others[other, meanings[lane]] != 0)
+                sums[lane] = 0
+            if different > same and shared > 1:
+                values[language, other] = (weighted / weight) / ((different - same) / (shared * (shared - 1)))
+    return values
+
+
+@kernel()
+def distance_table(own: Any, spelling: Any, steps: Any, rows: int) -> Any:
+    """The edit distances from each of the steps' rows to each word that the list `own` has."""
+    sounds, starts, alphabet = spelling
+    meanings, lengths, _ = _side_by_side(own, starts)
+    table = _zeros((rows + 1) * len(lengths))
+    _edit_distances(own, sounds, starts, alphabet, steps, table)
+    return table[: rows * len(lengths)].reshape(rows, len(lengths))[:, : len(meanings)]
