@@ -37,7 +37,7 @@ analysis = Analysis(
             ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
             for path in (ROOT / "clansqt").rglob("*.py")
         ),
-        *(name for package in ("pyswrd", "pyopal", "scoring_matrices") for name in collect_submodules(package)),
+        *(name for package in ("pyopal", "scoring_matrices") for name in collect_submodules(package)),
         "anyascii._data",
     ],
     excludes=UNUSED_MODULES,

@@ -2,10 +2,18 @@
 
 from collections.abc import Callable
 from functools import wraps
+from threading import Lock
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _Entry:
+    def __init__(self, arguments: tuple[Any, ...]):
+        self.arguments = arguments
+        self.lock = Lock()
+        self.results: list[Any] = []
 
 
 def remember_last(derive: F) -> F:
@@ -14,13 +22,17 @@ def remember_last(derive: F) -> F:
     The arguments must compare by identity or by value, which arrays do not. The result must not
     refer to the first argument, or neither is ever freed.
     """
-    latest: WeakKeyDictionary[Any, tuple[tuple[Any, ...], Any]] = WeakKeyDictionary()
+    latest: WeakKeyDictionary[Any, _Entry] = WeakKeyDictionary()
 
     @wraps(derive)
     def remembered(owner: Any, *arguments: Any) -> Any:
         entry = latest.get(owner)
-        if entry is None or entry[0] != arguments:
-            entry = latest[owner] = arguments, derive(owner, *arguments)
-        return entry[1]
+        if entry is None or entry.arguments != arguments:
+            entry = latest[owner] = _Entry(arguments)
+        # Threads that ask at once, as the scene and the layout do, share one computation.
+        with entry.lock:
+            if not entry.results:
+                entry.results.append(derive(owner, *arguments))
+        return entry.results[0]
 
     return cast(F, remembered)

@@ -66,6 +66,9 @@ class Pace:
 
 
 def core_count() -> int:
+    """The cores that work is spread over: all, unless `CLANSQT_CORES` says how many."""
+    if (chosen := os.environ.get("CLANSQT_CORES", "")).isdecimal():
+        return max(int(chosen), 1)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

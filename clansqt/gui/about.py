@@ -31,6 +31,6 @@ def show_about(parent: QWidget) -> None:
         f"<h2>{title}</h2><p>Live cluster maps from pairwise similarities.</p>"
         "<p><b>Please cite</b> CLANS for the map, and the papers whose measures you use:</p>"
         f"<ul>{''.join(f'<li>{escape(each)}</li>' for each in _CITATIONS)}</ul>"
-        "<p>clansqt's own code is under the MIT licence. Installers also hold pyswrd, "
-        f"and so are distributed under the GPL, version 3.</p><p>{'<br>'.join(details)}</p>",
+        "<p>clansqt's own code is under the MIT licence. It uses Qt and PySide6 "
+        f"under the GNU LGPL, version 3. Installers list all licences in LICENCES.txt.</p><p>{'<br>'.join(details)}</p>",
     )

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
 from PySide6.QtGui import QFileOpenEvent
@@ -11,6 +12,9 @@ from PySide6.QtWidgets import QApplication
 
 from clansqt.core.errors import UserError
 from clansqt.gui.main_window import MainWindow
+
+if TYPE_CHECKING:
+    from clansqt.model.document import Document
 
 
 def has_display() -> bool:
@@ -38,11 +42,14 @@ class _FinderRequests(QObject):
         return False
 
 
-def run_window(paths: Sequence[str | Path]) -> int:
+def run_window(paths: Sequence[str | Path], *, document: "Document | None" = None, title: str = "") -> int:
+    """Show the files, or a document that has not been saved, until the window is closed."""
     if not has_display():
         raise UserError("There is no display to open the window on. The commands in --help need none.")
     prepare_process()
-    application = QApplication(["clansqt"])
+    application = QApplication.instance() or QApplication(["clansqt"])
+    if not isinstance(application, QApplication):
+        raise UserError("The window cannot be opened after a picture was made without it.")
     application.setDesktopFileName("clansqt")
     window = MainWindow()
     if sys.platform == "darwin":
@@ -54,7 +61,9 @@ def run_window(paths: Sequence[str | Path]) -> int:
         faults.report_in(window)
         garbage.collect_on_this_thread(window)
         window.install_features()
-        if paths:
+        if document is not None:
+            window.workbench.load(document, title or "Untitled", saved=False)
+        elif paths:
             window.open_paths([Path(each) for each in paths])
 
     window.first_painted.connect(finish_starting, Qt.ConnectionType.QueuedConnection)

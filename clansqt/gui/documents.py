@@ -15,6 +15,7 @@ from clansqt.gui.preferences import add_recent_file, recent_files
 from clansqt.gui.shell import Shell
 from clansqt.gui.widgets import plain_menu_text
 from clansqt.model.document import Document
+from clansqt.model.recipe import Note
 
 Button = QMessageBox.StandardButton
 Key = QKeySequence.StandardKey
@@ -122,12 +123,11 @@ class Documents(QObject):
     def _write(self, path: Path, then: Then) -> None:
         document, history = self._workbench.document, self._workbench.history
 
-        def saved(stamp: tuple[int, int] | None) -> None:
+        def saved() -> None:
             self._saving = None
             add_recent_file(path)
-            self._workbench.tell(f"Saved {path.name}")
             if self._workbench.history is history:
-                self._stamp = stamp
+                self._stamp = _stamp(path)
                 self._workbench.mark_saved(document, path)
             then()
 
@@ -135,19 +135,14 @@ class Documents(QObject):
             if self._saving is job:
                 self._saving = None
 
-        job = self._workbench.jobs.start("Saving", lambda: _save(document, path), saved, must_finish=True)
+        job = self._workbench.write(path, lambda: _save(document, path), saved)
         job.afterwards.append(forget)
         self._saving = job
 
     def _export_values(self) -> None:
         document = self._workbench.document
         if path := self._shell.ask_save_path("Export the pair values", _VALUE_FORMATS):
-            self._workbench.jobs.start(
-                "Exporting",
-                lambda: _save(document, path),
-                lambda _: self._workbench.tell(f"Wrote {path.name}"),
-                must_finish=True,
-            )
+            self._workbench.write(path, lambda: _save(document, path))
 
     def _ask(
         self, question: str, buttons: QMessageBox.StandardButton, default: QMessageBox.StandardButton
@@ -181,11 +176,10 @@ class Documents(QObject):
             self._recent.addAction("No recent files").setEnabled(False)
 
 
-def _save(document: Document, path: Path) -> tuple[int, int] | None:
+def _save(document: Document, path: Path) -> tuple[Note, ...]:
     from clansqt.workflows.saving import save
 
-    save(document, path)
-    return _stamp(path)
+    return save(document, path)
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

@@ -196,6 +196,18 @@ class Workbench(QObject):
 
         return self.run(label, work, apply)
 
+    def write(
+        self, path: Path, work: Callable[[], Sequence[Note] | None], done: Callable[[], object] = lambda: None
+    ) -> Job:
+        """Write a file as a job that closing the window waits for, and show the notes that `work` returns."""
+
+        def written(notes: Sequence[Note] | None) -> None:
+            self.tell(f"Saved {path.name}")
+            self.note(notes or ())
+            done()
+
+        return self.jobs.start(f"Saving {path.name}", work, written, must_finish=True)
+
     def tell(self, text: str) -> None:
         """A passing remark in the status bar."""
         self.told.emit(text)

@@ -57,3 +57,10 @@ def type_into(line, text):
     line.selectAll()
     QTest.keyClicks(line, text)
     QTest.keyClick(line, Qt.Key.Key_Return)
+
+
+def run(qtbot, window, command):
+    """Choose a command from its menu, and wait for what it starts."""
+    qtbot.waitUntil(window.action(command).isEnabled)
+    window.action(command).trigger()
+    wait_idle(qtbot, window)
