@@ -1,7 +1,7 @@
 """NeighborNet's agglomeration (Bryant & Moulton 2004), which puts the items on a circle."""
 
 from copy import deepcopy
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -67,7 +67,7 @@ class _Chains:
     def _fold(self, ends: list[int]) -> None:
         """Fold the inner ones of a chain's two to four ends into the outer two."""
         between = self._between_ends
-        for inner, outer in zip(ends[1:-1], ends[2:], strict=True):
+        for inner, outer in pairwise(ends[1:]):
             for end in (ends[0], outer):
                 between[end] = between[:, end] = (2 * between[end] + between[inner]) / 3
                 between[end, end] = 0

@@ -62,7 +62,7 @@ def _degrees(column: Attribute, directions: str) -> Floats:
 
 
 def parse_degrees(text: str, directions: str) -> float:
-    """Reads 12.5, -12,5, 12.5 S and 12°30′S; `directions` is "NS" or "EW". Blank is NaN, and nonsense infinite."""
+    """Reads 12.5, -12,5, 12.5 S and 12°30′S along "NS" or "EW". Blank is NaN; nonsense is infinite."""
     text = text.strip().upper().replace(",", ".").replace("−", "-").replace("–", "-")
     if not text:
         return np.nan

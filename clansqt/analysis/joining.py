@@ -119,7 +119,7 @@ def _join(
         # The new cluster takes slot b, and the cluster in the first slot moves to slot a.
         total = 0.0
         for k in range(first, size):
-            if k == a or k == b:
+            if k == a or k == b:  # noqa: SIM109 (a tuple compiles to a loop)
                 continue
             to_a = offsets[min(k, a)] + max(k, a)
             to_b = offsets[min(k, b)] + max(k, b)

@@ -1,6 +1,6 @@
 """Trees in Newick's format."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from clansqt.formats.nexus import quoted
 from clansqt.model.trees import Tree
 
 
-def newick(tree: Tree, names: Sequence[str]) -> str:
+def newick(tree: Tree, names: Mapping[int, str]) -> str:
     """`names` are by the document's rows. Forks are labelled with their support in per cent."""
     parents, lengths = tree.parents.tolist(), tree.lengths.tolist()
     pieces = []

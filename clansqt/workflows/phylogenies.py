@@ -9,7 +9,9 @@ from clansqt.core.errors import UserError
 from clansqt.formats.atomic import replacing
 from clansqt.formats.newick import newick
 from clansqt.formats.splits import splits_nexus
+from clansqt.model.arrays import Rows
 from clansqt.model.document import Document
+from clansqt.model.names import distinct_names, renaming_notes
 from clansqt.model.recipe import Note
 
 NEWICK_SUFFIXES = (".nwk", ".newick", ".tre", ".tree")
@@ -20,7 +22,7 @@ def save_tree(document: Document, path: str | PathLike[str]) -> list[Note]:
     """Newick, rooted as the tree view is. The notes say how it was made and what it leaves out."""
     path = checked_output(document, path, NEWICK_SUFFIXES)
     tree = tree_of(document)
-    names, renamed = _names(document)
+    names, renamed = _names(document, tree.leaves)
     _write(newick(tree, names), path)
     return [*tree_notes(document), *renamed]
 
@@ -29,8 +31,8 @@ def save_network(document: Document, path: str | PathLike[str]) -> list[Note]:
     """NEXUS with a SPLITS block. The notes say how it was made and what it leaves out."""
     path = checked_output(document, path, NEXUS_SUFFIXES)
     splits = network_of(document)
-    names, renamed = _names(document)
-    _write(splits_nexus(splits, [names[row] for row in sorted(splits.cycle)]), path)
+    names, renamed = _names(document, splits.cycle)
+    _write(splits_nexus(splits, list(names.values())), path)
     return [*network_notes(document), *renamed]
 
 
@@ -43,8 +45,12 @@ def checked_output(document: Document, path: str | PathLike[str], suffixes: tupl
     return path
 
 
-def _names(document: Document) -> tuple[list[str], list[Note]]:
-    return list(document.names), []
+def _names(document: Document, rows: Rows) -> tuple[dict[int, str], list[Note]]:
+    """By row, ascending. Other programs tell the items apart by name."""
+    ordered = sorted(rows.tolist())
+    old = [document.names[row] for row in ordered]
+    new = distinct_names([" ".join(name.splitlines()) or "Unnamed" for name in old])
+    return dict(zip(ordered, new, strict=True)), renaming_notes(old, new)
 
 
 def _write(text: str, path: Path) -> None:
