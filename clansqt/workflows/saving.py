@@ -1,4 +1,4 @@
-"""A document, or a measure's values as they are computed, to a file of the format that its extension names."""
+"""A document, or a measure's values as they are computed, to the format that the extension names."""
 
 from collections.abc import Sequence
 from functools import partial

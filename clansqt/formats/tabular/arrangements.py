@@ -10,6 +10,9 @@ ARRANGEMENTS = {
 }
 GRIDS = ("words", "cognates", "features")
 
+SHARED_ROLES = frozenset(("data", "attribute", "ignore"))
+"""Any number of columns can have these."""
+
 _EXTRAS = {"attribute": "Attribute", "ignore": "Not used"}
 EDGE_ROLES = {"first": "First item", "second": "Second item", "value": "Value", "ignore": "Not used"}
 LONG_ROLES = {

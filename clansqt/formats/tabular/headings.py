@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from clansqt.formats.tabular.cells import folded, is_gap, is_number
 
 _ROLES = {
-    "language": "language(name)? doculect(name)? variety dialect lect taxon taxa lang sprache langue lengua "
-    "idioma язык languageid doculectid",
-    "meaning": "meaning concept(name)? gloss concepticongloss bedeutung konzept sens concepto significado значение "
-    "meaningid conceptid",
+    "language": "language(name)? doculect(name)? variety dialect lect taxon taxa lang sprache langue "
+    "lengua idioma язык languageid doculectid",
+    "meaning": "meaning concept(name)? gloss concepticongloss bedeutung konzept sens concepto significado "
+    "значение meaningid conceptid",
     "feature": "feature(name|id)? character trait merkmal parameter(name|id)?",
     "cognate": "cogid cog(nate)?(class|set|group|code|id|number|judge?ment)?(id)? cognacy cc",
-    "form": "ipa transcription form word lexeme asjp(code)? counterpart orthography spelling entry translation "
-    "wort mot palabra слово segments tokens",
+    "form": "ipa transcription form word lexeme asjp(code)? counterpart orthography spelling entry "
+    "translation wort mot palabra слово segments tokens",
     "value": "value state code wert",
     "loan": "loan(word)? borrow(ed|ing) isloan",
 }
@@ -28,16 +28,18 @@ _NUMBERING = re.compile(r"#|id|no|nr|n|num(ber)?|index|row|(concepticon|gloss|sw
 _ALSO_MEANINGS = {"branch", "family", "year", "country", "date", "group", "long", "area", "number", "no"}
 
 _GLOSSES = frozenset(
-    """all and animal ash ashes at back bad bark because belly big bird bite black blood blow bone breast breathe
-    burn child claw cloud cold come count cut day die dig dirty dog drink dry dull dust ear earth eat egg eye fall
-    far fat father fear feather few fight fire fish five float flow flower fly fog foot four freeze fruit full give
-    good grass green guts hair hand he head hear heart heavy here hit hold horn house how hunt husband i ice if in
-    kill knee know lake laugh leaf left leg lie live liver long louse man many meat moon mother mountain mouth name
-    narrow near neck new night nose not old one other path person play pull push rain red right river road root
-    rope rotten round rub salt sand say scratch sea see seed sew sharp short sing sit skin sky sleep small smell
-    smoke smooth snake snow some spit split squeeze stab stand star stick stone straight suck sun swell swim tail
-    that there they thick thin think this thou three throw tie tongue tooth tree turn two vomit walk warm wash
-    water we wet what when where white who wide wife wind wing wipe with woman woods worm ye year yellow you
+    """
+    all and animal ash ashes at back bad bark because belly big bird bite black blood blow bone breast
+    breathe burn child claw cloud cold come count cut day die dig dirty dog drink dry dull dust ear earth
+    eat egg eye fall far fat father fear feather few fight fire fish five float flow flower fly fog foot
+    four freeze fruit full give good grass green guts hair hand he head hear heart heavy here hit hold horn
+    house how hunt husband i ice if in kill knee know lake laugh leaf left leg lie live liver long louse man
+    many meat moon mother mountain mouth name narrow near neck new night nose not old one other path person
+    play pull push rain red right river road root rope rotten round rub salt sand say scratch sea see seed
+    sew sharp short sing sit skin sky sleep small smell smoke smooth snake snow some spit split squeeze stab
+    stand star stick stone straight suck sun swell swim tail that there they thick thin think this thou
+    three throw tie tongue tooth tree turn two vomit walk warm wash water we wet what when where white who
+    wide wife wind wing wipe with woman woods worm ye year yellow you
     """.split()  # noqa: SIM905
 )
 """Swadesh's meanings, which nearly every word list draws on."""
@@ -65,7 +67,7 @@ def gloss_share(labels: Sequence[str]) -> float:
 
 
 def describes_items(heading: str, cells: Sequence[str]) -> bool:
-    """Whether a column is about the languages. "Branch" and "year" can be meanings too: there the cells decide."""
+    """Whether a column is about the languages. Where the heading can be a meaning too, the cells decide."""
     key = folded(heading)
     if key not in _ALSO_MEANINGS:
         return bool(_DESCRIBING.fullmatch(key))

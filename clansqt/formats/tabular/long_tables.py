@@ -49,7 +49,8 @@ def guessed_roles(table: Table) -> list[str]:
     unnamed = [place for place in range(len(table.header)) if place not in places.values()]
     if not places.keys() & {"meaning", "feature"}:
         glossed = [place for place in unnamed if gloss_share(list(set(table.column(place)))) >= 0.5]
-        places |= {"meaning": place for place in glossed[:1]}
+        if glossed:
+            places["meaning"] = glossed[0]
     if "feature" in places and places.keys() & {"form", "cognate"}:
         places.setdefault("meaning", places.pop("feature"))
     if "meaning" in places:
@@ -112,7 +113,7 @@ def _check_roles(table: Table, roles: Sequence[str]) -> None:
             "Which column is which? One must be the language, and one each either the meaning "
             "and the word or cognate set, or the feature and its value."
         )
-        advice = f"Use --role COLUMN=ROLE with {', '.join(_FOR_ONE_COLUMN)}. The columns: {', '.join(table.header)}."
+        advice = f"Use --role COLUMN=ROLE with {', '.join(_FOR_ONE_COLUMN)}."
         raise Question(question, table.path, "roles", {}, advice)
 
 

@@ -8,7 +8,14 @@ from clansqt.formats.files import InputFile
 from clansqt.formats.questions import Preview, Question, TableReading
 from clansqt.formats.reader import Reading
 from clansqt.formats.tabular import grids, long_tables
-from clansqt.formats.tabular.arrangements import ARRANGEMENTS, EDGE_ROLES, GRIDS, LONG_ROLES, grid_roles
+from clansqt.formats.tabular.arrangements import (
+    ARRANGEMENTS,
+    EDGE_ROLES,
+    GRIDS,
+    LONG_ROLES,
+    SHARED_ROLES,
+    grid_roles,
+)
 from clansqt.formats.tabular.attribute_tables import sheet_attributes
 from clansqt.formats.tabular.cells import folded
 from clansqt.formats.tabular.edge_lists import EdgeSample, read_edge_list
@@ -152,7 +159,7 @@ class _SheetReader:
                 problem = f"“{role}” is no role in this table. The roles are: {', '.join(allowed)}."
                 raise UserError(problem, self._sheet.path)
             chosen[place] = role
-        moved = set(chosen.values()) - {"data", "attribute"}
+        moved = set(chosen.values()) - SHARED_ROLES
         roles = [chosen.get(at, "ignore" if role in moved else role) for at, role in enumerate(guessed)]
         shown = tuple(tuple(cells) for cells in rows[:_PREVIEW_ROWS])
         self.preview = replace(self.preview, header=tuple(headings), rows=shown, roles=allowed)

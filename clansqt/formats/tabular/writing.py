@@ -112,7 +112,7 @@ def _write_rows(stream: BinaryIO, matrix: SquareRows, labels: Sequence[str], joi
 
 
 def _as_distances(matrix: SquareRows) -> tuple[SquareRows, list[Note]]:
-    """Every program reads PHYLIP and NEXUS matrices as distances, so anything else would be turned inside out."""
+    """Programs read these formats as distances, so any other value would be turned inside out."""
     if matrix.kind is Kind.DISTANCE:
         return matrix, []
 

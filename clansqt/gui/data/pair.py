@@ -1,0 +1,128 @@
+"""Two selected items: their value, and the evidence behind it."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from clansqt.core.errors import UserError
+from clansqt.gui.data.importer import Importer, read_findings
+from clansqt.gui.data.parts import CellView
+from clansqt.gui.jobs import Latest
+from clansqt.gui.widgets import column, plain_label, plain_tip
+from clansqt.gui.workbench import Workbench
+from clansqt.model.document import Document
+
+if TYPE_CHECKING:
+    from clansqt.gui.data.findings import Findings
+    from clansqt.measures.measure import Evidence
+
+    Explanation = tuple[Findings, tuple[int, int], Evidence | None]
+
+_LONGEST_NAME = 60
+
+
+class PairView(QWidget):
+    def __init__(self, workbench: Workbench, importer: Importer):
+        super().__init__()
+        self._workbench, self._importer = workbench, importer
+        self._latest = Latest(workbench.jobs)
+        self._shown: tuple[Any, ...] = ()
+        self.names, self.value, self.summary = (
+            plain_label(role="heading"),
+            plain_label(),
+            plain_label(role="hint"),
+        )
+        self.table = CellView("Evidence", 9)
+        self.alignment: Any = None
+        self._layout = column(self.names, self.value, self.summary, self.table)
+        self.setLayout(self._layout)
+        for label in (self.names, self.summary):
+            label.setMinimumWidth(1)
+        workbench.selection_changed.connect(self.refresh)
+        importer.changed.connect(self.refresh)
+        self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
+
+    def refresh(self) -> None:
+        workbench = self._workbench
+        has_pair = workbench.is_open and len(workbench.selection) == 2 and not self._importer.is_waiting
+        if has_pair == self.isHidden():
+            self.setVisible(has_pair)
+        if not has_pair or not self.isVisible():
+            self._latest.cancel()
+            self._shown = ()
+            return
+        document, (first, second) = workbench.document, workbench.selection.tolist()
+        if self._shown == (shown := (document.pairs, first, second)):
+            return
+        self._shown = shown
+        names = [document.names[first], document.names[second]]
+        self.names.setText(" and ".join(_shortened(name) for name in names))
+        self.names.setToolTip(plain_tip("\n".join(names)))
+        value = document.pairs.value(first, second)
+        self.value.setText(
+            "This pair has no value." if math.isnan(value) else f"{document.pairs.kind.label}: {value:.6g}"
+        )
+        self._latest.cancel()
+        recipe = document.recipe
+        self._say("Looking at the data…" if recipe and recipe.measure else "")
+        if recipe and recipe.measure:
+            findings = self._importer.findings(recipe)
+            self._latest.request(
+                lambda: _explained(document, findings, first, second), self._show, self._fail
+            )
+
+    def _say(self, text: str) -> None:
+        self.summary.setText(text)
+        self.summary.setVisible(bool(text))
+        self.table.hide()
+        if self.alignment:
+            self.alignment.hide()
+
+    def _show(self, explanation: "Explanation") -> None:
+        findings, rows, evidence = explanation
+        if self._importer.findings(findings.recipe) is None:
+            self._importer.remember(findings)
+        self._say(evidence.summary if evidence else "")
+        if evidence:
+            self.table.show_cells(evidence.columns, evidence.rows, scrolls=len(evidence.columns) > 3)
+            self.table.setVisible(bool(evidence.rows))
+        elif _is_about_word_order(self._workbench.document):
+            if self.alignment is None:
+                from clansqt.gui.alignment import AlignmentEvidence
+
+                self.alignment = AlignmentEvidence(self._workbench)
+                self._layout.addWidget(self.alignment)
+            self.alignment.show()
+            self.alignment.show_pair(findings.dataset, *rows)
+
+    def _fail(self, error: Exception) -> None:
+        self._say(f"The evidence needs the source data. {error}" if isinstance(error, UserError) else "")
+        if not isinstance(error, UserError):
+            self._workbench.fail(error)
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…"
+
+
+def _is_about_word_order(document: Document) -> bool:
+    return bool(document.recipe and (document.recipe.measure or "").startswith("alignment-"))
+
+
+def _explained(document: Document, findings: "Findings | None", first: int, second: int) -> "Explanation":
+    from clansqt.workflows.evidence import evidence_in, source_rows
+    from clansqt.workflows.opening import plan_for
+
+    assert document.recipe
+    findings = findings or read_findings(document.recipe)
+    if findings.dataset is None:
+        raise UserError("The source now holds ready-made values.")
+    plan = plan_for(findings.dataset, document.recipe)
+    rows = source_rows(document, plan, first, second)
+    return findings, rows, None if _is_about_word_order(document) else evidence_in(plan, *rows)
