@@ -7,14 +7,14 @@ import sys
 import sysconfig
 from collections.abc import Iterator, Sequence
 from importlib.metadata import distributions
+from importlib.resources import files
 from pathlib import Path
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
-_PREFACE = """clansqt's own code is under the MIT licence. This bundle also holds pyswrd, which is under the
-GNU General Public License, version 3, and so the bundle as a whole is distributed under that licence.
-Qt and PySide6 are used under the GNU General Public License, version 3; their source is at
-https://code.qt.io. clansqt's source is in the bundle, in the folder "clansqt". The source of each other
-part is published under the name and version given below.
+_PREFACE = """clansqt's own code is under the MIT licence. Qt and PySide6 are used, unchanged, under the
+GNU Lesser General Public License, version 3. They are separate files in this bundle, which you may replace,
+and their source is at https://code.qt.io. The source of each other part is published under the name and
+version given below.
 """
 
 
@@ -23,6 +23,11 @@ def write_licences(path: Path, bundled: Sequence[Path]) -> Path:
         [
             ("clansqt", _read(Path(__file__).parent.parent / "LICENSE")),
             (f"Python {sys.version.split()[0]}", _python_licence()),
+            # PySide6's wheels name their licence, but do not hold its text.
+            *(
+                (name, (files("spdx") / f"data/{name}.txt").read_text("utf-8"))
+                for name in ("LGPL-3.0", "GPL-3.0")
+            ),
             *_python_packages({each.resolve() for each in bundled}),
             *_debian_packages(
                 [each for each in bundled if each.is_relative_to("/usr") or each.is_relative_to("/lib")]
@@ -45,9 +50,9 @@ def _python_licence() -> str:
 
 def _python_packages(bundled: set[Path]) -> Iterator[tuple[str, str]]:
     for package in sorted(distributions(), key=lambda each: each.name.lower()):
-        files = {Path(str(each.locate())).resolve(): str(each) for each in package.files or ()}
-        if package.name != "clansqt" and not bundled.isdisjoint(files):
-            texts = [_read(path) for path, name in files.items() if _is_licence(path, name)]
+        owned = {Path(str(each.locate())).resolve(): str(each) for each in package.files or ()}
+        if package.name != "clansqt" and not bundled.isdisjoint(owned):
+            texts = [_read(path) for path, name in owned.items() if _is_licence(path, name)]
             stated = [
                 value
                 for key in ("License-Expression", "License")

@@ -47,7 +47,7 @@ class SelectionPanel(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._search)
         self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search")
-        self.search.textEdited.connect(lambda: self._pause.start())
+        self.search.textEdited.connect(lambda text: self._pause.start() if text else self._search())
         self.search.returnPressed.connect(self._search)
         self.match_case = self._switch("Aa", "Match case")
         self.pattern = self._switch(".*", "Regular expression")
