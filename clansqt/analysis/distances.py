@@ -41,15 +41,23 @@ def distances_of(document: Document, purpose: str = "This view", limit: int = MA
 def check_size(size: int, purpose: str, limit: int = MAX_ITEMS) -> None:
     if size > limit:
         raise UserError(
-            f"{purpose} takes up to {limit:,} items, and there are {size:,}. Work on a subset: select "
-            "a group or a region and make it one, or give --where COLUMN=VALUE on the command line."
+            f"{purpose} takes up to {limit:,} items, and there are {size:,}. Take a subset: select some "
+            "and choose Edit › Work on the selection alone, or give --where COLUMN=VALUE on the command line."
         )
 
 
 def distance_notes(document: Document) -> list[Note]:
     distances = complete_distances(document.shown_pairs)
     unplaced = np.delete(document.rows, distances.places)
-    return [Note(distances.method), *left_out(document, unplaced, "no value with any other item")]
+    return [
+        method_note(document, distances.method),
+        *left_out(document, unplaced, "no value with any other item"),
+    ]
+
+
+def method_note(document: Document, method: str) -> Note:
+    measure = document.recipe and document.recipe.measure
+    return Note(f"Measure: {measure}. {method}" if measure else method)
 
 
 def left_out(document: Document, rows: Rows, reason: str) -> list[Note]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clansqt.analysis.dates import parse_year
-from clansqt.analysis.distances import check_three, conversion, distances_from, left_out
+from clansqt.analysis.distances import check_three, conversion, distances_from, left_out, method_note
 from clansqt.analysis.naming import column_for, rows_named
 from clansqt.core.errors import UserError
 from clansqt.core.memo import remember_last
@@ -54,7 +54,7 @@ def time_series_of(document: Document) -> TimeSeries:
     if not np.delete(placed, place).any():
         raise UserError(f"No dated item has a value with the reference, “{document.names[rows[place]]}”.")
     notes = [
-        Note(method),
+        method_note(document, method),
         *left_out(document, rows[~dated & blank], "no date"),
         *left_out(document, unreadable, f"an unreadable date{example}"),
         *left_out(document, rows[dated & ~placed], "no value with the reference"),

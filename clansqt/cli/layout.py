@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from clansqt.cli.flags import add_flags, given
-from clansqt.cli.inputs import add_input, read_input
+from clansqt.cli.inputs import add_input, print_notes, read_input
 from clansqt.model.edges import EdgeRule
 from clansqt.model.forces import Forces
 from clansqt.workflows.layout import complete, scattered, start_run
@@ -49,4 +49,4 @@ def run(arguments: argparse.Namespace) -> None:
     del layout
     if arguments.stability is not None:
         document = with_stability(document, arguments.stability)
-    save(document, arguments.output)
+    print_notes(save(document, arguments.output))

@@ -34,11 +34,10 @@ def kernel(*, uses: tuple[str, ...] = (), **options: Any) -> Callable[[F], F]:
     The cache misses changes in other files. So a kernel and its helpers share one, or `uses` names
     the modules beside it whose code is compiled in.
     """
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
 
     def compiled(function: F) -> F:
-        dispatcher: Any = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
-            function
-        )
+        dispatcher: Any = numba.njit(**options)(function)
         dispatcher._cache = _Cache(function, uses)
         return dispatcher
 

@@ -202,3 +202,15 @@ def rehash(old: Integers, new: Integers) -> None:
             while new[slot] >= 0:
                 slot = (slot + 1) & mask
             new[slot] = entry
+
+
+@kernel()
+def caseless_digests(data: Bytes, starts: Integers, stops: Integers) -> NDArray[np.uint64]:
+    """FNV-1a of each span, with ASCII letters in either case alike."""
+    digests = np.empty(len(starts), np.uint64)
+    for row in range(len(starts)):
+        digest = np.uint64(0xCBF29CE484222325)
+        for byte in data[starts[row] : stops[row]]:
+            digest = (digest ^ np.uint64(byte | 32)) * np.uint64(0x100000001B3)
+        digests[row] = digest
+    return digests

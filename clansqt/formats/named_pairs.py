@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,33 @@ class NamedPairs(NamedTuple):
     values: Floats
 
 
-def read_named_pairs(
+class CellBlock(NamedTuple):
+    """Some rows of a file."""
+
+    data: kernels.Bytes
+    starts: kernels.Integers
+    stops: kernels.Integers
+    """(2, rows): where each row's two names lie in `data`."""
+    values: Floats
+
+
+def read_named_pairs(file: InputFile, **layout: Any) -> NamedPairs:
+    """`layout` is as for `cell_blocks`."""
+    table = _NameTable()
+    firsts, seconds, values = [NO_ROWS], [NO_ROWS], [np.empty(0)]
+    for block in cell_blocks(file, **layout):
+        first, second = table.numbers(block)
+        firsts.append(first)
+        seconds.append(second)
+        values.append(block.values)
+        limits.check_items(table.count, file.path)
+        limits.check_pairs(sum(map(len, firsts)), file.path)
+    return NamedPairs(
+        table.names(file), np.concatenate(firsts), np.concatenate(seconds), np.concatenate(values)
+    )
+
+
+def cell_blocks(
     file: InputFile,
     *,
     separator: str | None,
@@ -35,24 +61,20 @@ def read_named_pairs(
     comments: Sequence[str] = ("#",),
     missing: float | None = None,
     decimal_comma: bool = False,
-) -> NamedPairs:
+) -> Iterator[CellBlock]:
     """`columns` hold the two names and the value, and a `separator` of None means runs of blanks.
 
     Rows must have `width` cells, if it is given. A value that is absent, empty or NA becomes
     `missing`, or is an error. Empty rows, and lines that start with one of `comments`, are skipped.
     """
-    table = _NameTable()
     prefixes = np.frombuffer("".join(f"{prefix}\n" for prefix in comments).encode(), np.uint8)
-    mark = ord(separator) if separator else kernels.BLANKS
-    most = 0 if may_be_wider else width
-    firsts, seconds, all_values = [NO_ROWS], [NO_ROWS], [np.empty(0)]
+    mark, most = ord(separator) if separator else kernels.BLANKS, 0 if may_be_wider else width
     lines_before = 0
     for block, line_count in _blocks(file):
-        data = np.frombuffer(block, np.uint8)
         begin = 0
         while lines_before < skip_lines and line_count:
             begin, lines_before, line_count = block.index(b"\n", begin) + 1, lines_before + 1, line_count - 1
-        data = data[begin:]
+        data = np.frombuffer(block, np.uint8)[begin:]
         starts, stops = np.empty((2, 3, line_count), np.int64)
         lines = np.empty(line_count, np.int64)
         rows, stuck = kernels.split_rows(
@@ -67,21 +89,16 @@ def read_named_pairs(
         if wrong.any():
             row = wrong.argmax()
             cell = data[starts[2, row] : stops[2, row]][:60].tobytes().decode(errors="replace")
-            found = f"holds “{cell}”" if cell else "is empty"
+            found = f"holds “{cell}”" if cell else "has no value"
             problem = f"Column {columns[2] + 1} should be a number, but {found}."
             raise UserError(problem, file.path, lines_before + int(lines[row]) + 1)
         if stuck:
             needs = f"{width} columns, with names" if width else "names"
-            problem = f"This row is ragged or cut short: it needs {needs} in columns {columns[0] + 1} and {columns[1] + 1}."
-            raise UserError(problem, file.path, lines_before + int(lines[rows]) + 1)
-        first, second = table.numbers(data, starts, stops, rows)
-        firsts.append(first)
-        seconds.append(second)
-        all_values.append(values)
+            needs += f" in columns {columns[0] + 1} and {columns[1] + 1}"
+            line = lines_before + int(lines[rows]) + 1
+            raise UserError(f"This row is ragged or cut short: it needs {needs}.", file.path, line)
+        yield CellBlock(data, starts[:2, :rows].copy(), stops[:2, :rows].copy(), values)
         lines_before += line_count
-        limits.check_items(table.count, file.path)
-        limits.check_pairs(sum(map(len, firsts)), file.path)
-    return NamedPairs(table.names(file), *map(np.concatenate, (firsts, seconds, all_values)))
 
 
 def _blocks(file: InputFile) -> Iterator[tuple[bytearray, int]]:
@@ -116,10 +133,9 @@ class _NameTable:
         self._offsets = np.zeros(1 << 11, np.int64)
         self._pool = np.empty(1 << 16, np.uint8)
 
-    def numbers(
-        self, data: kernels.Bytes, starts: kernels.Integers, stops: kernels.Integers, rows: int
-    ) -> Rows:
-        numbers = np.empty((2, rows), np.int32)
+    def numbers(self, block: CellBlock) -> Rows:
+        data, starts, stops, _ = block
+        numbers = np.empty(starts.shape, np.int32)
         done = 0
         while True:
             done, self.count = kernels.number_names(

@@ -63,7 +63,7 @@ class Documents(QObject):
             opener("file.open_folder", "Open folder…", "File", choose_folder),
             opener("file.recent", "No recent files", "File/Open recent", lambda: None),
             *(
-                opener(each.path.name, each.title, "File/Open example", partial(self.open, [each.path]))
+                opener(f"example.{each.path.stem}", each.title, "File/Open example", partial(self.open, [each.path]))
                 for each in examples()
             ),
             Command(

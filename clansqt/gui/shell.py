@@ -90,6 +90,10 @@ class Shell(QMainWindow):
             _arrange(self._toolbar, [(section, action) for section, action in buttons if section is not None])
         self.refresh_commands()
 
+    @property
+    def command_names(self) -> list[str]:
+        return list(self._commands)
+
     def action(self, name: str) -> QAction:
         return self._commands[name][1]
 

@@ -71,5 +71,5 @@ def _by_sign(edges: Edges) -> tuple[Edges, Edges | None]:
     size, first, second, values = edges.size, edges.first, edges.second, edges.attraction
     return (
         Edges(size, first[~negative], second[~negative], values[~negative]),
-        Edges(size, first[negative], second[negative], 1 / np.maximum(-values[negative], 1e-30)),
+        Edges(size, first[negative], second[negative], np.reciprocal(np.maximum(-values[negative], 1e-30))),
     )

@@ -6,7 +6,6 @@ Given a tree whose cells are never far enough, the same loops compute the exact 
 from typing import Any
 
 import numba
-import numpy as np
 
 from clansqt.core.kernels import kernel
 from clansqt.layout.arrays import Quads, Singles
@@ -28,6 +27,8 @@ from clansqt.model.arrays import Rows
 
 LONGEST_SUM = 1024
 """Longer float32 sums would lose digits."""
+
+_WIDEST = 0.8
 
 
 @helper
@@ -81,7 +82,18 @@ def _from_cell(targets: Any, cells: Quads, cell: int, mass: float, exponent: int
 
 
 @helper
-def _list_interactions(links: Rows, cells: Quads, own: int, opening: float, lists: Rows) -> tuple[int, int]:
+def _is_far(squared_radius: float, squared_gap: float, mass: int, opening: Any) -> bool:
+    """`opening` is the angle under which any cell is far, and the error allowed to one under a wider angle."""
+    angle, allowed = opening
+    ratio = numba.float64(squared_radius) / squared_gap
+    if ratio <= angle * angle or squared_radius == 0:
+        return True
+    # The series' first missing term is about mass · radius³ / gap⁴.
+    return ratio <= _WIDEST**2 and mass * mass * ratio * ratio * ratio <= allowed * allowed * squared_gap
+
+
+@helper
+def _list_interactions(links: Rows, cells: Quads, own: int, opening: Any, lists: Rows) -> tuple[int, int]:
     """Put far cells into column 0 of `lists` and ranges of near points into 1 and 2; count both."""
     low, high = quad_at(cells, own * CELL + LOW), quad_at(cells, own * CELL + HIGH)
     cell = far = near = 0
@@ -89,7 +101,7 @@ def _list_interactions(links: Rows, cells: Quads, own: int, opening: float, list
         centre = quad_at(cells, cell * CELL + CENTRE)
         gap = larger(larger(low - centre, centre - high), 0.0)
         start, stop = links[cell, START], links[cell, STOP]
-        if cells[cell * CELL + PRODUCTS, 3] <= opening * opening * total(gap * gap):
+        if _is_far(cells[cell * CELL + PRODUCTS, 3], total(gap * gap), stop - start, opening):
             lists[far, 0] = cell
             far += 1
             cell = links[cell, NEXT]
@@ -109,9 +121,9 @@ def _push_groups(
 ) -> None:
     nodes, floors, rows, groups = targets
     points, links, cells = sources
-    exponent, solid, opening = law
+    exponent, solid, angle, allowed = law
     for group in range(first, len(groups), stride):
-        far, near = _list_interactions(links, cells, groups[group, 2], opening, lists)
+        far, near = _list_interactions(links, cells, groups[group, 2], (angle, allowed), lists)
         stop = groups[group, 1]
         for start in range(groups[group, 0], stop, WIDTH):
             these = (
@@ -123,7 +135,7 @@ def _push_groups(
             x = y = z = crowding = spread(0.0)
             for entry in range(far):
                 cell = lists[entry, 0]
-                mass = np.float32(links[cell, STOP] - links[cell, START])
+                mass = numba.float32(links[cell, STOP] - links[cell, START])
                 dx, dy, dz = _from_cell(these, cells, cell, mass, exponent)
                 x, y, z = x + dx, y + dy, z + dz
             for entry in range(near):
@@ -147,7 +159,8 @@ def push(
     cells: Quads,
     exponent: int,
     solid: bool,
-    opening: float,
+    angle: float,
+    allowed: float,
     lists: Rows,
     out: Quads,
 ) -> None:
@@ -160,9 +173,9 @@ def push(
         _push_groups(
             (nodes, floors, rows, groups),
             (points, links, cells),
-            (exponent, solid, opening),
+            (exponent, solid, angle, allowed),
             lists[thread],
-            np.int64(thread),
+            numba.int64(thread),
             len(lists),
             out,
         )

@@ -1,5 +1,7 @@
 """The push of all nodes on each other, for a repulsion factor of 1."""
 
+import math
+
 import numpy as np
 
 from clansqt.layout import tree
@@ -11,6 +13,9 @@ from clansqt.model.forces import Forces
 
 TREE_FROM = {2: 1200, 3: 2000}
 """By dimensions: the number of moving nodes from which the tree is faster than the exact sum."""
+
+_ERROR_SHARE = 0.004
+"""A light cell is not opened if its error is small beside the usual push, N / the map's radius."""
 
 
 def _ranges(size: int, length: int) -> Rows:
@@ -24,7 +29,7 @@ class Exact:
 
     def __init__(self, size: int, rows: Rows, forces: Forces):
         self._rows = rows
-        self._law = forces.repulsion_exponent, forces.dims == 3, 0.0
+        self._law = forces.repulsion_exponent, forces.dims == 3, 0.0, 0.0
         self._groups = _ranges(len(rows), 16)
         self._links = np.vstack([as_rows([0, size, 0]), _ranges(size, LONGEST_SUM)])
         self._links[:, tree.NEXT] = len(self._links), *range(2, len(self._links) + 1)
@@ -42,8 +47,9 @@ class FarField:
     """The sum on all `size` nodes in O(N log N), within about 0.1%."""
 
     def __init__(self, size: int, forces: Forces):
-        opening = 0.45 if forces.repulsion_exponent <= 1 else 0.35
-        self._law = forces.repulsion_exponent, forces.dims == 3, opening
+        angle = 0.45 if forces.repulsion_exponent <= 1 else 0.35
+        self._law = forces.repulsion_exponent, forces.dims == 3, angle
+        self._share = _ERROR_SHARE if forces.repulsion_exponent == 1 else 0.0
         self._order = np.arange(size, dtype=np.int32)
         self._points = new_quads(size)
         # Room for the worst case. Only the pages that a tree fills take up memory.
@@ -67,8 +73,10 @@ class FarField:
         groups = self._build(nodes)
         lists = np.empty((threads_for(300 * len(nodes)), self._links[0, tree.NEXT], 3), dtype=np.int32)
         sources = self._points, self._links, self._cells
+        radius = math.sqrt(float(self._cells[tree.SQUARES].sum()) / len(nodes)) or 1.0
+        allowed = self._share * len(nodes) / radius
         with running_on(len(lists)):
-            push(nodes, floors, self._order, groups, *sources, *self._law, lists, out)
+            push(nodes, floors, self._order, groups, *sources, *self._law, allowed, lists, out)
 
 
 def fastest(size: int, rows: Rows, forces: Forces) -> Exact | FarField:

@@ -13,6 +13,7 @@ from clansqt.model.document import Document
 
 _SORTED_FROM = 30_000
 """With fewer nodes all positions stay in the processor's cache, whatever their order."""
+_NEAR = 1024
 
 
 class Run(ABC):
@@ -47,7 +48,12 @@ class Run(ABC):
         Linked nodes lie close together on a map, so its order puts them close together in memory.
         """
         nodes, order = self._frame
-        rows = FarField(len(nodes), self._forces).spatial_order(nodes) if by_position else slice(None)
+        rows: Rows | slice = slice(None)
+        if by_position:
+            near = FarField(len(nodes), self._forces).spatial_order(nodes)
+            # Among near nodes, rows of like length in a run keep the loops over them predictable.
+            keys = np.arange(len(nodes)) // _NEAR * len(nodes) + self._edges.degrees()[order[near]]
+            rows = near[np.argsort(keys, kind="stable")]
         self._frame = nodes[rows], order[rows]
         self._field = Field(self._edges, self._forces, order[rows], self._movable)
         return rows

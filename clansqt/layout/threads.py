@@ -13,7 +13,7 @@ os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 os.environ.setdefault("GOMP_SPINCOUNT", "3000")
 
 _ONE_AT_A_TIME = threading.Lock()
-_WORTH_A_THREAD = 100_000
+_WORTH_A_THREAD = 50_000
 
 
 def threads_for(cycles: float) -> int:

@@ -12,6 +12,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, models, register_model
 
 from clansqt.core.kernels import kernel
@@ -77,6 +78,16 @@ def _total(_: Any, lanes: Any) -> Any:
         return builder.call(add, [builder.zext(arguments[0], wide)])
 
     return types.uint32(_lanes), emit
+
+
+@intrinsic
+def _bits(_: Any, lanes: Any) -> Any:
+    """One bit a lane, set where it is not zero."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(builder.icmp_unsigned("!=", arguments[0], _BYTES(None)), ir.IntType(LANES))
+
+    return types.uint64(_lanes), emit
 
 
 def _lanewise(operation: Callable[[Any, Any, Any], Any]) -> Any:
@@ -206,56 +217,60 @@ def _add_surprise(
     """Add -ln p of the meanings whose own pair has a rank inside the table's band."""
     count = len(meanings)
     size = -(-count * count // LANES) * LANES
-    cells, is_shared = _zeros(size + width), _zeros(width)
-    rows = np.empty(count, np.intp)
-    ranks, reaching = np.zeros(count + 4, np.uint8), np.zeros(count + 4, np.uint64)
-    times = np.zeros(256, np.int64)
+    cells, is_shared, occurs = _zeros(size + width), _zeros(width), _zeros(256)
+    rows, own_ranks, drawn = np.empty(count, np.intp), np.empty(count, np.uint8), np.empty(count, np.int64)
+    for lane in range(count):
+        drawn[lane] = weights[meanings[lane]]
+    ranks, reaching, surprise_at = np.zeros(256 + 4, np.uint8), np.zeros(4, np.uint64), np.zeros(256, np.int64)
+    # Not a constant, or LLVM turns each masked addition into two instructions.
+    one = _all(1 + logs[1])
     for other in range(len(others)):
-        times[0] = times[255] = 1
-        shared = weight = distinct = 0
+        shared = 0
         for lane in range(count):
             row = np.intp(others[other, meanings[lane]])
             rows[lane] = row * width
             is_shared[lane] = 255 * (row != 0)
             shared += row != 0
-            drawn = weights[meanings[lane]]
-            weight += drawn * (row != 0)
             rank = table[np.uintp(row * width + lane)]
-            ranks[np.uintp(distinct)] = rank
-            distinct += (times[rank] == 0) & (drawn != 0)
-            times[rank] += drawn
-        if not weight:
-            values[other] = np.nan
-            continue
+            own_ranks[lane], occurs[rank] = rank, 1
         # Packed without gaps. The rows' last vectors go first, as the next row overwrites their padding.
         for first_lane in range(width - LANES, -1, -LANES):
             mask = _load(is_shared, first_lane)
             for lane in range(count):
                 _store(cells, lane * count + first_lane, _both(_load(table, rows[lane] + first_lane), mask))
+        occurs[0] = occurs[255] = distinct = 0
+        for first_rank in range(0, 256, LANES):
+            bits = _bits(_load(occurs, first_rank))
+            _store(occurs, first_rank, _all(0))
+            while bits:
+                ranks[np.uintp(distinct)] = first_rank + np.intp(trailing_zeros(bits))
+                bits &= bits - np.uint64(1)
+                distinct += 1
+        for spare in range(4):
+            ranks[np.uintp(distinct + spare)] = 0
         for slot in range(0, distinct, 4):
-            a, b, c, d = (
-                _all(ranks[slot]),
-                _all(ranks[slot + 1]),
-                _all(ranks[slot + 2]),
-                _all(ranks[slot + 3]),
-            )
+            a, b = _all(ranks[slot]), _all(ranks[slot + 1])
+            c, d = _all(ranks[slot + 2]), _all(ranks[slot + 3])
             for each in range(4):
-                reaching[slot + each] = 0
+                reaching[each] = 0
             for start in range(0, size, 255 * LANES):
                 at_a = at_b = at_c = at_d = _all(0)
                 for cell in range(start, min(size, start + 255 * LANES), LANES):
                     lanes = _load(cells, cell)
-                    at_a, at_b = _minus(at_a, _reaches(lanes, a)), _minus(at_b, _reaches(lanes, b))
-                    at_c, at_d = _minus(at_c, _reaches(lanes, c)), _minus(at_d, _reaches(lanes, d))
-                reaching[slot] += _total(at_a)
-                reaching[slot + 1] += _total(at_b)
-                reaching[slot + 2] += _total(at_c)
-                reaching[slot + 3] += _total(at_d)
-        surprise = 0
-        for slot in range(distinct):
-            surprise += times[ranks[slot]] * (logs[np.uintp(shared * shared)] - logs[reaching[slot]])
-            times[ranks[slot]] = 0
-        values[other] += surprise * LOG_UNIT
+                    at_a = _plus(at_a, _both(_reaches(lanes, a), one))
+                    at_b = _plus(at_b, _both(_reaches(lanes, b), one))
+                    at_c = _plus(at_c, _both(_reaches(lanes, c), one))
+                    at_d = _plus(at_d, _both(_reaches(lanes, d), one))
+                reaching[0] += _total(at_a)
+                reaching[1] += _total(at_b)
+                reaching[2] += _total(at_c)
+                reaching[3] += _total(at_d)
+            for each in range(4):
+                surprise_at[ranks[slot + each]] = logs[np.uintp(shared * shared)] - logs[reaching[each]]
+        surprise_at[0] = surprise = 0
+        for lane in range(count):
+            surprise += drawn[lane] * surprise_at[own_ranks[lane]]
+        values[other] += surprise * LOG_UNIT if shared else np.nan
 
 
 @kernel()

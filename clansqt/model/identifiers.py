@@ -31,10 +31,13 @@ class NameIndex:
 
     def rows(self, name: str) -> list[int]:
         """The items that match best: none, one, or several that the name cannot tell apart."""
-        for level, key in enumerate((name.strip(), first_word(name), first_word(name))):
-            if found := self._table(level).get(key):
-                return found
-        return []
+        name, word = name.strip(), first_word(name)
+        if found := self._table(0).get(name):
+            return found
+        # "Old English" is not "Old Norse", but an accession identifies a protein whatever follows it.
+        if name != word and word.isalpha():
+            return []
+        return self._table(1).get(word) or self._table(2).get(word, [])
 
     def _table(self, level: int) -> dict[str, list[int]]:
         if level == len(self._tables):

@@ -1,9 +1,12 @@
 """Each item's strongest links, and the cutoff that they suggest."""
 
+import math
+
 import numpy as np
 
 from clansqt.core.kernels import kernel
 from clansqt.model.arrays import Floats, Rows
+from clansqt.model.cutoffs import rounded_looser
 from clansqt.model.pairs import Kind, Pairs
 
 SEARCH_CUTOFF = 1e-4
@@ -41,4 +44,10 @@ def suggested_cutoff(pairs: Pairs) -> float | None:
         return SEARCH_CUTOFF
     needed = kth_closeness(pairs, 3)
     needed = np.sort(needed[~np.isnan(needed)])
-    return pairs.kind.value_at(needed[len(needed) // 10]) if len(needed) else None
+    if not len(needed):
+        return None
+    cutoff = pairs.kind.value_at(needed[len(needed) // 10])
+    low, high = pairs.closeness_range
+    # Three digits of the cutoff itself, or of the values' range if that is narrower.
+    scale = min(abs(cutoff), high - low)
+    return rounded_looser(pairs.kind, cutoff, 2 - math.floor(math.log10(scale))) if scale else cutoff

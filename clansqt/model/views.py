@@ -115,6 +115,17 @@ class SeparationSettings(Settings):
     seed: int = option(0, "Seed", "The same seed gives the same shuffles.", limits=(0, 2**31 - 1))
 
 
+VIEW_SETTINGS: dict[str, type[Settings]] = {
+    "tree": TreeSettings,
+    "network": NetworkSettings,
+    "scaling": ScalingSettings,
+    "geography": GeographySettings,
+    "time": TimeSettings,
+    "matrix": MatrixSettings,
+    "separation": SeparationSettings,
+}
+
+
 @dataclass(frozen=True)
 class Views:
     open: tuple[str, ...] = ()

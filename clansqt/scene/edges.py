@@ -80,23 +80,20 @@ def _by_strength(edges: Edges, bounds: tuple[float, ...]) -> list[Rows]:
 
 
 def _by_frustration(edges: Edges, positions: Points) -> tuple[list[EdgeBin], list[Rows]]:
-    """An edge is relaxed if its rank by length matches its rank by weakness."""
+    """As in Java CLANS, an edge is relaxed if attraction × length equals the product of their means."""
     lengths = np.zeros(len(edges), dtype=np.float32)
     for axis in positions.T:
         lengths += (axis[edges.first] - axis[edges.second]) ** 2
-    strain = _ranks(lengths) + _ranks(edges.attraction) - 1
+    lengths = np.sqrt(lengths)
+    pulling = edges.attraction > 0
+    relaxed = lengths.mean(where=pulling) * edges.attraction.mean(where=pulling) if pulling.any() else 0
+    strain = np.clip(edges.attraction * lengths / relaxed - 1, -1, 1) if relaxed else np.zeros(len(edges))
+    strain[~pulling] = np.nan
     steps = np.rint((strain + 1) / 2 * (_FRUSTRATION_STEPS - 1))
     strains = np.linspace(-1, 1, _FRUSTRATION_STEPS)
     calm_first = np.argsort(np.abs(strains), kind="stable")
     bins = [EdgeBin(0, _strain_colour(strains[step], len(edges))) for step in calm_first]
     return bins, [_shuffled_ends(edges, np.flatnonzero(steps == step)) for step in calm_first]
-
-
-def _ranks(values: NDArray[np.float32]) -> NDArray[np.float32]:
-    """From 0 to 1, with ties in the middle of their range."""
-    marks = np.quantile(values[:: len(values) // 20_000 + 1], np.linspace(0, 1, 32)).astype(np.float32)
-    twice = np.searchsorted(marks, values, "left") + np.searchsorted(marks, values, "right")
-    return twice.astype(np.float32) / (2 * len(marks))
 
 
 def _strain_colour(strain: float, count: int) -> Colour:

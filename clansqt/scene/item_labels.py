@@ -9,6 +9,7 @@ from clansqt.model.arrays import Rows, as_rows
 from clansqt.model.document import Document
 from clansqt.scene.layers import Labels, Points
 from clansqt.scene.looks import Looks, column, looks_of
+from clansqt.scene.text import shortened
 from clansqt.scene.theme import ink
 
 _MOST_GROUPS = 300
@@ -24,14 +25,6 @@ class _LazyTexts(Sequence[str]):
 
     def __getitem__(self, index: Any) -> Any:
         return shortened(self._text_of(int(self._rows[index])), self._longest)
-
-
-def shortened(text: str, longest: int) -> str:
-    """One line of at most `longest` characters, without control characters."""
-    line = " ".join(text[: 4 * longest].split())
-    if not line.isprintable():
-        line = "".join(letter for letter in line if letter >= " " and letter not in "\x7f\ufffe\uffff")
-    return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
 
 
 def name_labels(

@@ -18,6 +18,8 @@ from clansqt.scene.theme import Colours, ink
 
 Points = NDArray[np.floating[Any]]
 
+_TEXT, _LINE, _FILL = ink(), ink(0.8), ink(0.08)
+
 
 @dataclass(frozen=True, eq=False)
 class Markers:
@@ -37,12 +39,12 @@ class Markers:
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    """Straight lines of one look. Where there are very many, a motion frame draws only the first."""
+    """Straight lines of one look."""
 
     positions: Points
     ends: Rows
     """(lines, 2) indices into `positions`."""
-    colour: Colour = ink(0.8)
+    colour: Colour = _LINE
     width: float = 1.0
     picks: Callable[[int], Rows] | None = None
     """The items that a click on this line selects."""
@@ -51,7 +53,7 @@ class Lines:
     bundles: NDArray[np.integer[Any]] | None = None
     """A number for each line. Lines that share one light up together under the pointer."""
     thinnable: bool = False
-    """The lines are in random order, so that any first part of them looks like the whole."""
+    """The lines are in random order, so a frame in motion may draw only the first of them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +61,7 @@ class Polygons:
     """Closed rings, filled together by the even-odd rule."""
 
     rings: Sequence[Points]
-    fill: Colour | None = ink(0.08)
+    fill: Colour | None = _FILL
     outline: Colour | None = None
     width: float = 0.6
 
@@ -86,7 +88,7 @@ class Labels:
     positions: Points
     texts: Sequence[str]
     """Only those in sight are asked for, so this may be lazy."""
-    colours: Colours | Colour = ink()
+    colours: Colours | Colour = _TEXT
     directions: Points | tuple[float, float] | None = None
     """Where each text runs from its position, in the scene's x and y. None finds a free place nearby."""
     gaps: NDArray[np.float32] | float = 5.0

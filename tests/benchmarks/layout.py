@@ -253,7 +253,7 @@ def bench_hardware(bench):
         springs = Springs(edges, places, 0)
         moved = 32 * size + (4 * size**2 if springs.dense else 16 * len(edges) + 8 * size)
         seconds = best_time(partial(springs.stretch, nodes, out), 20)
-        note = f"{moved / seconds / 1e9:.0f} of {bandwidth / 1e9:.0f} GB/s; {len(edges):,} edges in {seconds * 1e3:.2g} ms"
+        note = f"{moved / seconds / 1e9:.0f} of {bandwidth / 1e9:.0f} GB/s; {seconds * 1e3:.2g} ms"
         bench.report(
             f"{what} attraction pass, share of memory bandwidth", moved / seconds / bandwidth, note=note
         )

@@ -52,7 +52,7 @@ def installing(window):
 
     def look():
         view = window.views.get("map")
-        if view and view.canvas.scene is not None:
+        if view and view.shot and view.shot.layers:
             view.repaint()
             print("kernels", len(list(Path(os.environ["NUMBA_CACHE_DIR"]).rglob("*.nbc"))))
             reach("shown")

@@ -61,7 +61,8 @@ def test_both_repulsions_match_the_reference(shape, exponent, dims):
     assert_close(far, expected, 3e-3)
     # Node by node too, since a few near collisions can make up the whole norm.
     errors = np.linalg.norm(far[:, :3] - expected, axis=1)
-    assert np.mean(errors <= 0.01 * np.linalg.norm(expected, axis=1)) > 0.95
+    sizes = np.linalg.norm(expected, axis=1)
+    assert (errors <= 0.01 * (sizes + np.median(sizes))).all()
 
 
 @pytest.mark.parametrize("size", [1, 2, 15, 16, 17, 25, 97])

@@ -125,9 +125,16 @@ def test_a_flat_map_unfolds_in_three_dimensions_and_flattens_again():
 
 def test_a_moved_cutoff_resettles_from_where_the_map_is():
     settled = settle(network("families", 600, 9000, dims=2))
-    moved = assert_settles(settled.changed(rule=EdgeRule(cutoff=7e-5)))
-    assert len(moved.edges) < len(settled.edges)
-    assert np.linalg.norm(moved.positions - settled.positions) < 0.1 * np.linalg.norm(settled.positions)
+    stricter = settled.changed(rule=EdgeRule(cutoff=1e-6))
+    assert len(stricter.edges) < len(settled.edges)
+    run = start_run(stricter)
+    run.step()
+
+    def change(document):
+        return np.linalg.norm(document.positions - settled.positions) / np.linalg.norm(settled.positions)
+
+    assert 0 < change(run.applied_to(stricter)) < 0.1
+    assert change(assert_settles(stricter)) < change(settle(stricter, seed=1)) / 2
 
 
 @pytest.mark.parametrize(("size", "count"), [(100, 20), (3000, 2500)])

@@ -38,3 +38,16 @@ def test_suggestions_without_a_choice():
     assert suggested_cutoff(pair_list(3, Kind.EVALUE, [(0, 1, 1e-50)])) == 1e-4
     assert suggested_cutoff(pair_list(3, Kind.SIMILARITY, [(0, 1, 0.4)])) == 0.4
     assert suggested_cutoff(pair_list(3, Kind.SIMILARITY, [])) is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "values", "expected"),
+    [
+        (Kind.SIMILARITY, (21 / 34, 0.99), 0.617),
+        (Kind.DISTANCE, (21 / 34, 0.1), 0.618),
+        (Kind.DISTANCE, (0.999876543, 0.9991), 0.999877),
+        (Kind.SCORE, (-12345.6, 1e6), -12400),
+    ],
+)
+def test_the_suggestion_is_rounded_so_that_it_loses_no_link(kind, values, expected):
+    assert suggested_cutoff(pair_list(3, kind, [(0, 1, values[0]), (1, 2, values[1])])) == expected

@@ -1,7 +1,6 @@
 """FASTA files."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -56,11 +55,9 @@ def read_sequences(files: Sequence[InputFile]) -> tuple[Sequences, tuple[Note, .
             sequences.append(plain.rstrip("*"))
             origins.append(file.name)
         limits.check_items(len(names), file.path)
-    repeated = [name for name, count in Counter(names).items() if count > 1]
     notes = (
         Note("Alignment gaps were removed from these sequences.", tuple(gapped)),
         Note("Records without a header were named by their place.", tuple(unnamed)),
-        Note("These names occur more than once. Each record is an item of its own.", tuple(repeated)),
     )
     attributes = (Attribute.of_texts("File", origins),) if len(files) > 1 else ()
     dataset = Sequences(names=tuple(names), sequences=tuple(sequences), attributes=attributes)

@@ -139,9 +139,10 @@ def read_hits(files: Files, options: ReadOptions) -> Reading:
     from clansqt.formats.named_pairs import read_named_pairs
 
     fastas = [file for file in files if is_fasta(file)]
+    tables = [file for file in files if file not in fastas]
     numbers: dict[str, int] = {}
     parts, kinds = [], set()
-    for file in (file for file in files if file not in fastas):
+    for file in tables:
         layout = hit_layout(file)
         if layout is None:
             raise UserError(
@@ -174,6 +175,8 @@ def read_hits(files: Files, options: ReadOptions) -> Reading:
     notes: tuple[Note, ...] = ()
     if fastas:
         document, notes = _with_records(tuple(numbers), pairs, fastas)
+    if len(parts) > 1:
+        notes += (Note("The hits of these files were pooled", tuple(each.name for each in tables)),)
     if pairs.kind is Kind.SIMILARITY and options.values is None:
         notes += (Note("The E-value column holds TM-scores, which are read as similarities."),)
     return Reading(document, notes)

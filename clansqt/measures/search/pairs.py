@@ -6,13 +6,32 @@ import numpy as np
 
 from clansqt.core import limits
 from clansqt.measures.search import builtin, programs
+from clansqt.measures.search.screening import bare, screened
 from clansqt.measures.search.settings import SearchSettings
 from clansqt.model.arrays import NO_ROWS, as_rows
 from clansqt.model.pairs import Kind, PairList
+from clansqt.model.recipe import Note
+
+
+def pairs_among_all(
+    names: Sequence[str], sequences: Sequence[str], settings: SearchSettings, known: int = 0
+) -> tuple[PairList, tuple[Note, ...]]:
+    """Like `searched_pairs`, but items that cannot be searched keep their numbers.
+
+    With `known` items, E-values are those for a database of them alone, and notes concern the others.
+    """
+    sequences = list(map(bare, sequences))
+    proteins = settings.program != "blastn"
+    old, _ = screened(names[:known], sequences[:known], proteins)
+    new, notes = screened(names[known:], sequences[known:], proteins)
+    rows = as_rows(np.r_[old, known + new])
+    residues = sum(len(sequences[row]) for row in old)
+    pairs = searched_pairs([sequences[row] for row in rows], settings, known=len(old), residues=residues)
+    return PairList(len(names), pairs.kind, rows[pairs.first], rows[pairs.second], pairs.values), notes
 
 
 def searched_pairs(
-    sequences: Sequence[str], settings: SearchSettings, *, known: int = 0, residues: int | None = None
+    sequences: Sequence[str], settings: SearchSettings, *, known: int = 0, residues: int = 0
 ) -> PairList:
     """One value a pair, the better of its directions.
 

@@ -57,10 +57,12 @@ def screened(names: Sequence[str], sequences: Sequence[str], proteins: bool) -> 
             "or search with blastn (--program blastn), which needs BLAST+."
         )
     notes = (
-        Note("Records without residues were left out.", tuple(empty)),
-        Note("Nucleotide sequences among the proteins were left out.", tuple(foreign)),
-        Note(f"Sequences of more than {MAX_RESIDUES:,} residues were left out.", tuple(long)),
-        Note("These hold rare letters. B, Z and * are scored as such, U as C, O as K, J as X.", tuple(odd)),
-        Note("These sequences have an identical copy. Each stays an item of its own.", tuple(repeated)),
+        Note("Left out of the search for lack of residues", tuple(empty)),
+        Note("Left out of the search as nucleotide sequences", tuple(foreign)),
+        Note(f"Left out of the search as longer than {MAX_RESIDUES:,} residues", tuple(long)),
+        Note(
+            "Sequences with rare letters (B, Z and * are scored as such, U as C, O as K, J as X)", tuple(odd)
+        ),
+        Note("Sequences that occur more than once, each kept as an item", tuple(repeated)),
     )
     return as_rows(rows), tuple(note for note in notes if note.items)

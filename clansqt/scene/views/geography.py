@@ -8,9 +8,9 @@ from clansqt.analysis.coordinates import located
 from clansqt.model.document import Document
 from clansqt.model.recipe import Note
 from clansqt.scene.layers import Labels, Layer, Lines, Polygons, Scene, segments
-from clansqt.scene.markers import item_labels, item_legends, item_markers
+from clansqt.scene.markers import item_legends
 from clansqt.scene.theme import soft
-from clansqt.scene.views.common import caption
+from clansqt.scene.views.common import caption, point_layers
 from clansqt.scene.views.land import Frame, frame_for, land_in
 
 
@@ -21,8 +21,7 @@ def geography_scene(document: Document) -> Scene:
     return Scene(
         [
             *_base_map(frame, document.style.font_size),
-            item_markers(document, positions, items.rows),
-            *item_labels(document, positions, items.rows),
+            *point_layers(document, items.rows, positions, 40),
         ],
         document.style,
         item_legends(document, items.rows),
@@ -56,9 +55,12 @@ def _base_map(frame: Frame, font_size: int) -> list[Layer]:
     if not frame.is_world:
         texts = [_degrees((x + 180) % 360 - 180, "EW") for x in meridians]
         texts += [_degrees(y, "NS") for y in parallels]
-        ends = np.array([each[0] for each in grid])
-        outwards = np.repeat([(0.0, -1.0), (-1.0, 0.0)], [len(meridians), len(parallels)], axis=0)
-        layers.append(Labels(ends, texts, soft(), outwards, sizes=0.85 * font_size))
+        ends, size = np.array([each[0] for each in grid]), 0.85 * font_size
+        below = np.arange(len(grid)) < len(meridians)
+        ends[below, 1] -= 0.02 * np.ptp(rim, axis=0).max()
+        # A gap of half the text's length backwards centres it under its meridian.
+        gaps = np.where(below, [-0.29 * size * len(text) for text in texts], 5).astype(np.float32)
+        layers.append(Labels(ends, texts, soft(), np.where(below[:, None], (1, 0), (-1, 0)), gaps, size))
     return layers
 
 

@@ -54,7 +54,7 @@ def frame_for(longitudes: Floats, latitudes: Floats, centre: str | None) -> Fram
     width, west = 360 - gaps.max(), (around[(gaps.argmax() + 1) % len(around)] + 180) % 360 - 180
     south, north = latitudes.min(), latitudes.max()
     if centre is None and width <= _WIDEST_REGION:
-        margin = max(0.12 * max(width, north - south), 2)
+        margin = max(0.07 * max(width, north - south), 2)
         south, north = max(south - margin, -90), min(north + margin, 90)
         return Frame(*map(float, (west - 1.4 * margin, west + width + 1.4 * margin, south, north)))
     spans = {name: np.ptp((longitudes - meridian + 180) % 360) for name, meridian in _MERIDIANS.items()}

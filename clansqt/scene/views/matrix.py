@@ -104,4 +104,6 @@ def _painted(pairs: Pairs, place_bytes: bytes) -> tuple[Colours, Legend]:
         np.fill_diagonal(shades, 254)
     ends = [f"{each if signed else pairs.kind.value_at(each):.3g}" for each in (low, high)]
     keys = [Key("No value", _NO_VALUE, 1)] if pairs.count < len(places) * (len(places) - 1) // 2 else []
-    return palette.round().astype(np.uint8)[shades], Legend(pairs.kind.label, keys, ColourBar(_RAMP, *ends))
+    ascending = -1 if pairs.kind in (Kind.DISTANCE, Kind.EVALUE) else 1
+    bar = ColourBar(_RAMP[::ascending], *ends[::ascending])
+    return palette.round().astype(np.uint8)[shades], Legend(pairs.kind.label, keys, bar)

@@ -7,7 +7,7 @@ from clansqt.model.document import Document
 from clansqt.scene.layers import Scene, coloured_lines
 from clansqt.scene.markers import item_legends
 from clansqt.scene.theme import ink
-from clansqt.scene.views.common import caption, leaf_layers, listed, shared_colours
+from clansqt.scene.views.common import caption, fanned_leaves, listed, shared_colours
 from clansqt.scene.views.network_shape import drawn
 
 __all__ = ["network_notes", "network_scene"]
@@ -33,7 +33,7 @@ def network_scene(document: Document) -> Scene:
     )
     reduced = " There are too many boxes to draw, so this is the outline."
     return Scene(
-        [*lines, *leaf_layers(document, splits.cycle, drawing.leaves, drawing.directions, 1000)],
+        [*lines, *fanned_leaves(document, splits.cycle, drawing.leaves, drawing.directions)],
         document.style,
         item_legends(document, splits.cycle),
         caption(network_notes(document)) + (reduced if drawing.is_outline and not wants_outline else ""),

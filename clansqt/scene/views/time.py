@@ -8,9 +8,9 @@ from clansqt.model.document import Document
 from clansqt.model.recipe import Note
 from clansqt.scene.item_labels import shortened
 from clansqt.scene.layers import Axis, Lines, Scene, segments
-from clansqt.scene.markers import item_labels, item_legends, item_markers
+from clansqt.scene.markers import item_legends
 from clansqt.scene.theme import soft
-from clansqt.scene.views.common import caption
+from clansqt.scene.views.common import caption, point_layers
 
 
 def time_scene(document: Document) -> Scene:
@@ -22,7 +22,7 @@ def time_scene(document: Document) -> Scene:
         _line(document, series, owners, owner) for owner in np.unique(owners[owners >= min(owners.max(), 0)])
     ]
     return Scene(
-        [*lines, item_markers(document, positions, rows), *item_labels(document, positions, rows)],
+        [*lines, *point_layers(document, rows, positions, 20)],
         document.style,
         item_legends(document, rows),
         caption(series.notes),

@@ -5,10 +5,10 @@ import numpy as np
 from clansqt.analysis.trees import tree_notes, tree_of
 from clansqt.model.document import Document
 from clansqt.model.trees import Tree
-from clansqt.scene.layers import Labels, Layer, Lines, Scene, coloured_lines
+from clansqt.scene.layers import Labels, Layer, Scene, coloured_lines
 from clansqt.scene.markers import item_legends
-from clansqt.scene.theme import ink, soft
-from clansqt.scene.views.common import caption, leaf_layers, listed, shared_colours
+from clansqt.scene.theme import ink
+from clansqt.scene.views.common import RING_ROOM, caption, fanned_leaves, leaf_layers, listed, shared_colours
 from clansqt.scene.views.tree_shapes import TreeDrawing, drawn
 
 __all__ = ["tree_notes", "tree_scene"]
@@ -26,8 +26,7 @@ def tree_scene(document: Document) -> Scene:
         return f"{listed(document, tree.clade(node))}\nBranch length {tree.lengths[node]:.4g}{support}"
 
     colours = shared_colours(document, tree.leaves, tree.starts, tree.stops, ink(0.85))
-    layers: list[Layer] = [Lines(*drawing.leaders, soft(0.25), 0.6)] if drawing.leaders else []
-    layers += coloured_lines(
+    branches = coloured_lines(
         drawing.positions,
         drawing.ends,
         colours[drawing.branches],
@@ -37,9 +36,8 @@ def tree_scene(document: Document) -> Scene:
         drawing.branches,
     )
     is_flat = shape == "rectangular"
-    layers += leaf_layers(document, tree.leaves, drawing.leaves, drawing.directions, 700 if is_flat else 1400)
     return Scene(
-        [*layers, _support_labels(document, tree, drawing)],
+        [*branches, *_leaves(document, tree, drawing), _support_labels(document, tree, drawing)],
         document.style,
         item_legends(document, tree.leaves),
         caption(tree_notes(document)),
@@ -47,6 +45,17 @@ def tree_scene(document: Document) -> Scene:
         scaling="rows" if is_flat else "equal",
         turning="none" if is_flat else "flat",
     )
+
+
+def _leaves(document: Document, tree: Tree, drawing: TreeDrawing) -> list[Layer]:
+    tips, directions = drawing.nodes[tree.is_leaf], drawing.directions
+    match document.views.tree.shape:
+        case "rectangular":
+            return leaf_layers(document, tree.leaves, tips, directions, 700, shrinks_names=False)
+        case "radial":
+            rim = 1.02 * np.hypot(*tips.T).max() * directions
+            return leaf_layers(document, tree.leaves, tips, directions, RING_ROOM, rim)
+    return fanned_leaves(document, tree.leaves, tips, directions)
 
 
 def _support_labels(document: Document, tree: Tree, drawing: TreeDrawing) -> Labels:

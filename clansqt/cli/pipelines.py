@@ -1,0 +1,279 @@
+"""The calls of Java CLANS and CLANS 2, with only the program's name changed.
+
+  clansqt -load IN -saveto OUT -dorounds N [-pval X] [-initialize t] [-clusterConvex t]
+  clansqt -infile FASTA -saveto OUT [-eval X] [-pval X | -scval X] [-dorounds N]
+  clansqt -olddata MAP -newseqs FASTA -saveto OUT [-exhaustive 2] [-dorounds N]
+  clansqt -nogui (-load IN | -infile FASTA) -saveto OUT [-dorounds N] [-cluster2d] [--att_val X ...]
+
+-nogui selects CLANS 2's defaults and E-values; otherwise Java's defaults and P-values apply.
+Without -saveto, -nogui or -nographics t, the result opens in the window.
+"""
+
+import io
+import os
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from clansqt.cli.classic_flags import FLAGS, Call
+from clansqt.cli.inputs import print_notes
+from clansqt.cli.terminal import showing_progress
+from clansqt.core.errors import UserError
+from clansqt.core.progress import core_count
+from clansqt.formats.files import InputFile, gather
+from clansqt.formats.questions import Question
+from clansqt.model.document import Document
+from clansqt.model.edges import EdgeRule
+from clansqt.model.forces import Forces
+from clansqt.model.pairs import Kind, PairList
+from clansqt.model.recipe import Note
+from clansqt.workflows import layout
+from clansqt.workflows.opening import make_recipe, open_recipe
+
+_FORCES = {
+    "att_val": "attraction",
+    "rep_val": "repulsion",
+    "att_exp": "attraction_exponent",
+    "rep_exp": "repulsion_exponent",
+    "cooling": "cooling",
+    "maxmove": "max_move",
+    "dampening": "dampening",
+    "gravity": "gravity",
+}
+_CHANGING = (*_FORCES, "pval", "cluster2d", "initialize", "clusterConvex")
+_SEARCH_RESULT = "tmpblasthsp.clans"
+_UNTIL_COLD = 2**31 - 1
+
+
+def run(words: Sequence[str]) -> None:
+    call = Call(words)
+    if call.take("help"):
+        flags = ", ".join(flag.spellings.split()[0] for flag in FLAGS)
+        print(f"{__doc__}\n{textwrap.fill(f'Flags: {flags}.', 100)}")
+        return
+    if call.configuration:
+        _say(f"Flags were read from {call.configuration}.")
+    _limit_cores(call)
+    verbose, no_window = call.take("verbose", 1) > 0, call.take("nographics")
+    source = _source(call)
+    if not (call.is_clans2 or no_window or call.has("saveto")):
+        return _in_window(call, source)
+    if source is None:
+        raise UserError(
+            "There is no input. Give -load MAP, -infile FASTA, or -olddata MAP with -newseqs FASTA."
+        )
+    target = _target(call, source)
+    is_delimited = call.take("output_format") == "delimited"
+    with showing_progress():
+        document = _adjusted(_obtained(call, source), call)
+        document = _with_clusters(document, call)
+        rounds = call.take("dorounds", -1)
+        _say(*call.unused())
+        document = _laid_out(document, rounds, call.is_clans2)
+        _write(document, target, is_delimited)
+    if verbose:
+        print(f"Saved {document.size:,} items and {document.pairs.count:,} pairs to {target}")
+
+
+def _say(*texts: str) -> None:
+    print_notes(map(Note, texts))
+
+
+def _limit_cores(call: Call) -> None:
+    if call.has("cpu"):
+        if (cores := call.take("cpu")) > 0:
+            os.environ["CLANSQT_CORES"] = str(min(cores, core_count()))
+        else:
+            _say(f"-cpu or -cores must be 1 or more to have an effect, not {cores}.")
+
+
+def _source(call: Call) -> str | None:
+    """Which flag names the input, by each program's own precedence."""
+    order = ("infile", "load", "olddata") if call.is_clans2 else ("load", "olddata", "infile")
+    searches = call.take("docalc", True)
+    return next((name for name in order if call.has(name) and (searches or name == "load")), None)
+
+
+def _target(call: Call, source: str) -> Path:
+    if not call.has("saveto"):
+        if call.is_clans2 or source == "load":
+            raise UserError("A run without the window needs -saveto FILE.")
+        _say(f"Without -saveto, the map goes to {_SEARCH_RESULT}. No tmpblasthsp.txt is written.")
+    target = Path(call.take("saveto", _SEARCH_RESULT))
+    if target.is_dir() or not target.absolute().parent.is_dir():
+        raise UserError("-saveto needs the name of a file in a folder that exists.", target)
+    fasta = (
+        call.take("infile") if source == "infile" else call.take("newseqs") if source == "olddata" else None
+    )
+    if fasta and Path(fasta).resolve() == target.resolve():
+        raise UserError("This is the input FASTA. Choose another name for -saveto.", target)
+    return target
+
+
+def _in_window(call: Call, source: str | None) -> None:
+    from clansqt.gui.application import has_display, run_window
+
+    if not has_display():
+        raise UserError("There is no display to open the window on. Add -saveto FILE to run without one.")
+    if source is None or (source == "load" and not any(map(call.has, (*_CHANGING, "input_format")))):
+        paths = [call.take("load")] if source else []
+        _say(*call.unused())
+        run_window(paths)
+        return
+    with showing_progress():
+        document = _with_clusters(_adjusted(_obtained(call, source), call), call)
+    _say(*call.unused())
+    run_window([], document=document, title=Path(call.take(source)).name)
+
+
+def _obtained(call: Call, source: str) -> Document:
+    if source == "infile":
+        return _searched(call)
+    document = _loaded(call, call.take(source))
+    if source == "olddata" and call.has("newseqs"):
+        from clansqt.workflows.extending import extended
+
+        # Alignments are exact and symmetric, so Java's one-way search and its check are one and the same.
+        afresh = call.take("exhaustive", 1) == 2
+        document, notes = extended(
+            document, [call.take("newseqs")], afresh=afresh, max_evalue=call.take("eval")
+        )
+        print_notes(notes)
+    return document
+
+
+def _loaded(call: Call, path: str) -> Document:
+    """A file's own cutoff stands. One without gets the program's."""
+    is_network = call.take("input_format") == "delimited"
+    try:
+        opened = open_recipe(make_recipe(path))
+    except Question as question:
+        if question.option != "values":
+            raise
+        # CLANS 2 takes a bare list of pairs for E-values, and Java for attractions.
+        kind = Kind.EVALUE if call.is_clans2 or is_network else Kind.ATTRACTION
+        opened = open_recipe(make_recipe(path, values=kind))
+        _say(f"The file does not say what its values are. They are read as {kind.label}s, as CLANS does.")
+    print_notes(opened.remarks)
+    document = opened.document
+    if document.rule.cutoff is None and not document.rule.strongest:
+        defaults = {Kind.EVALUE: 1e-4, Kind.ATTRACTION: 0.1} if call.is_clans2 else {Kind.EVALUE: 0.1}
+        document = document.changed(rule=replace(document.rule, cutoff=defaults.get(document.pairs.kind)))
+    return document
+
+
+def _searched(call: Call) -> Document:
+    """Every record keeps its place, since scripts count on the numbering."""
+    from clansqt.formats.proteins.fasta import read_sequences
+    from clansqt.measures.search.pairs import pairs_among_all
+    from clansqt.measures.search.settings import SearchSettings
+
+    path = call.take("infile")
+    if path.lower() == "stdin":
+        files = [InputFile(Path(path), partial(io.BytesIO, sys.stdin.buffer.read()))]
+    else:
+        files = gather([path])
+    records, notes = read_sequences(files)
+    if len(records.names) < 2:
+        raise UserError("A search needs at least two sequences.", path)
+    least_score = call.take("scval", -1)
+    settings = SearchSettings(
+        program=_program(call),
+        max_evalue=call.take("eval", 1.0 if call.is_clans2 else 10.0),
+        matrix=call.take("matrix", "BLOSUM62").upper(),
+        bits_per_residue=least_score > 0,
+    )
+    pairs, remarks = pairs_among_all(records.names, records.sequences, settings)
+    print_notes((*notes, *remarks))
+    document = Document(records.names, pairs, records.sequences, records.attributes, rule=EdgeRule(1e-4))
+    if least_score > 0:
+        cutoff = least_score
+    elif call.is_clans2:
+        return document
+    else:
+        lengths = [len(sequence) for sequence in records.sequences if sequence] or [1]
+        space = settings.scoring.search_space(median(lengths), len(lengths), sum(lengths))
+        pairs = replace(pairs, values=pairs.values / space)
+        cutoff = call.take("pval", -1)
+        cutoff = cutoff if cutoff >= 0 else min(0.1, settings.max_evalue)
+    kept = pairs.values >= cutoff if least_score > 0 else pairs.values <= cutoff
+    pairs = PairList(pairs.size, pairs.kind, pairs.first[kept], pairs.second[kept], pairs.values[kept])
+    forces = Forces() if call.is_clans2 else Forces(repulsion=0.5)
+    return document.changed(pairs=pairs, rule=EdgeRule(cutoff), forces=forces)
+
+
+def _program(call: Call) -> str:
+    """Only a known program on the PATH is run, since a clans.conf in the folder can set the flag."""
+    from clansqt.measures.search.settings import PROGRAMS
+
+    command = call.take("blastpath", "").strip()
+    if not command:
+        return "built-in"
+    names = (re.split(r"[/\\]", word)[-1].removesuffix(".exe") for word in command.split())
+    program = next((name for name in names if name in PROGRAMS and shutil.which(name)), "built-in")
+    if command != program:
+        instead = (
+            "the built-in search" if program == "built-in" else f"{program} from the PATH, with its defaults,"
+        )
+        _say(f"-blastpath “{command}” is not run as it stands; {instead} takes its place.")
+    return program
+
+
+def _adjusted(document: Document, call: Call) -> Document:
+    forces = {field: call.take(flag) for flag, field in _FORCES.items() if call.has(flag)}
+    if call.take("cluster2d"):
+        forces["dims"] = 2
+    document = document.changed(forces=replace(document.forces, **forces))
+    is_new_scores = call.has("infile") and call.has("scval") and document.pairs.kind is Kind.SCORE
+    if not is_new_scores and (cutoff := call.take("pval", -1)) >= 0:
+        document = document.changed(rule=replace(document.rule, cutoff=cutoff, strongest=0))
+    if call.take("initialize") or document.positions is None:
+        document = layout.scattered(document)
+    return document
+
+
+def _with_clusters(document: Document, call: Call) -> Document:
+    """Java adds them to the groups that the map has."""
+    if not call.take("clusterConvex"):
+        return document
+    from clansqt.workflows.clusters import ClusterSettings, with_clusters
+
+    settings = ClusterSettings(
+        method="convex", spread=call.take("stdevCutoff", 0.5), min_size=call.take("minClusterSeqNum", 2)
+    )
+    found = with_clusters(document, settings).groups.groups
+    named = (replace(group, name=f"Cluster {index}") for index, group in enumerate(found))
+    return document.regrouped(replace(document.groups, groups=(*document.groups.groups, *named)))
+
+
+def _laid_out(document: Document, rounds: int, is_clans2: bool) -> Document:
+    cools = document.forces.cooling < 1
+    if rounds > 0:
+        if is_clans2 and cools:
+            _say(
+                "As in CLANS 2, cooling makes the rounds go on until the map is cold, whatever -dorounds says."
+            )
+        return layout.run_rounds(document, _UNTIL_COLD if is_clans2 and cools else rounds)
+    if rounds < 0 or is_clans2:
+        return document
+    if cools:
+        return layout.run_rounds(document, _UNTIL_COLD)
+    _say("-dorounds 0 means no limit, and Java CLANS would never stop. The map is settled instead.")
+    return layout.settle(document)
+
+
+def _write(document: Document, target: Path, is_delimited: bool) -> None:
+    if is_delimited:
+        from clansqt.formats.proteins.clans2_network import write_clans2_network
+
+        write_clans2_network(document, target)
+    else:
+        from clansqt.formats.clans.writing import write_clans
+
+        write_clans(document, target)

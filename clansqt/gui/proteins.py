@@ -1,0 +1,209 @@
+"""Commands for sequences, and the exports of items."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
+
+from clansqt.gui.commands import Command
+from clansqt.gui.forms import SettingsForm, confirmed
+from clansqt.gui.shell import Shell
+from clansqt.gui.widgets import STRETCH, button, column, plain_label, row
+from clansqt.model.arrays import as_rows
+from clansqt.model.document import Document
+
+if TYPE_CHECKING:
+    from clansqt.workflows.grouping import Grouping
+
+HITS_PANEL = "Hits"
+
+_FASTA_FILES = "FASTA (*.fasta *.fa *.faa *.fas *.gz *.xz);;All files (*)"
+_SHOWN_CHARACTERS = 200_000
+
+
+def install(shell: Shell) -> None:
+    workbench = shell.workbench
+
+    def has_sequences() -> bool:
+        return workbench.document.sequences is not None
+
+    def has_selected_sequences() -> bool:
+        return has_sequences() and len(workbench.selection) > 0
+
+    def hits_panel() -> QWidget:
+        from clansqt.gui.hits_panel import HitsPanel
+
+        return HitsPanel(workbench)
+
+    shell.add_panel(HITS_PANEL, hits_panel, "right", shown=False)
+    shell.add_commands(
+        Command(
+            "sequences.add",
+            "Add sequences…",
+            "File",
+            lambda: _extend(shell),
+            tip="Add the proteins of a FASTA file to this map, which keeps its positions and groups.",
+            needs=has_sequences,
+            section=15,
+        ),
+        Command(
+            "sequences.text",
+            "Selected sequences as text…",
+            "Edit",
+            lambda: _show_text(shell),
+            tip="The selection as FASTA, ready to copy.",
+            needs=has_selected_sequences,
+            section=20,
+        ),
+        Command(
+            "sequences.hits",
+            "Hits along a sequence",
+            "Select",
+            lambda: shell.show_panel(HITS_PANEL),
+            tip="Show which parts of one sequence its hits cover, and select the hits of a part.",
+            needs=has_sequences,
+            section=30,
+        ),
+        Command(
+            "export.items",
+            "Table of items…",
+            "File/Export",
+            lambda: _export_items(shell),
+            tip="Names, coordinates, positions in this view, groups and attributes, for a spreadsheet.",
+        ),
+        Command(
+            "export.graphml",
+            "Network as GraphML…",
+            "File/Export",
+            lambda: _export_graphml(shell),
+            tip="Items, colours and the edges that pass the cutoff, for Cytoscape and Gephi.",
+        ),
+        Command(
+            "export.fasta",
+            "All sequences…",
+            "File/Export",
+            lambda: _export_fasta(shell, False),
+            needs=has_sequences,
+            section=60,
+        ),
+        Command(
+            "export.fasta_selection",
+            "Selected sequences…",
+            "File/Export",
+            lambda: _export_fasta(shell, True),
+            needs=has_selected_sequences,
+            section=60,
+        ),
+        Command(
+            "export.fasta_groups",
+            "Sequences by group…",
+            "File/Export",
+            lambda: _export_groups(shell),
+            tip="One FASTA file for each group of the active set.",
+            needs=lambda: has_sequences() and bool(workbench.document.groups.groups),
+            section=60,
+        ),
+    )
+
+
+def _export(shell: Shell, path: Path | None, write: Callable[[Document, Path], object]) -> None:
+    if path:
+        workbench, document = shell.workbench, shell.workbench.document
+        workbench.jobs.start(
+            "Exporting",
+            lambda: write(document, path),
+            lambda _: workbench.tell(f"Exported to {path}"),
+            must_finish=True,
+        )
+
+
+def _suggested(shell: Shell, part: str) -> str:
+    return f"{Path(shell.workbench.title).stem} {part}"
+
+
+def _export_items(shell: Shell) -> None:
+    from clansqt.formats.item_table import write_item_table
+
+    kinds = {".csv": "Comma-separated table", ".tsv": "Tab-separated table"}
+    _export(
+        shell, shell.ask_save_path("Export the items", kinds, _suggested(shell, "items")), write_item_table
+    )
+
+
+def _export_graphml(shell: Shell) -> None:
+    from clansqt.formats.graphml import write_graphml
+
+    _export(shell, shell.ask_save_path("Export the network", {".graphml": "GraphML"}), write_graphml)
+
+
+def _export_fasta(shell: Shell, selected: bool) -> None:
+    from clansqt.formats.proteins.fasta import write_fasta
+
+    rows = shell.workbench.selection if selected else None
+    name = _suggested(shell, "selection" if selected else "sequences")
+    path = shell.ask_save_path("Export sequences", {".fasta": "FASTA", ".fa": "FASTA", ".faa": "FASTA"}, name)
+    _export(shell, path, lambda document, path: write_fasta(document, path, rows))
+
+
+def _export_groups(shell: Shell) -> None:
+    from clansqt.formats.proteins.fasta import write_fasta_by_group
+
+    _export(shell, shell.ask_folder("Choose a folder for the groups' FASTA files"), write_fasta_by_group)
+
+
+def _show_text(shell: Shell) -> None:
+    from clansqt.formats.proteins.fasta import fasta_records
+
+    selection = shell.workbench.selection
+    text = "".join(fasta_records(shell.workbench.document, selection.tolist()))
+    shown = QPlainTextEdit(readOnly=True, accessibleName="Sequences")
+    shown.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    shown.setPlainText(text[:_SHOWN_CHARACTERS])
+    count = f"{len(selection):,} sequence" + "s" * (len(selection) > 1)
+    remark = (
+        f"{count}; only the first are shown, but all are copied" if len(text) > _SHOWN_CHARACTERS else count
+    )
+    dialog = QDialog(shell, windowTitle="Selected sequences")
+
+    def copy() -> None:
+        QApplication.clipboard().setText(text)
+        shell.workbench.tell(f"Copied {count}.")
+        dialog.accept()
+
+    buttons = button("Copy all", copy, primary=True), button("Close", dialog.reject)
+    dialog.setLayout(
+        column(shown, row(plain_label(remark, "hint", wrap=False), STRETCH, *buttons), margin=14)
+    )
+    dialog.resize(720, 460)
+    dialog.exec()
+    dialog.deleteLater()
+
+
+def _extend(shell: Shell) -> None:
+    from clansqt.workflows.extending import ExtendSettings, extended
+
+    workbench = shell.workbench
+    paths = shell.ask_open_paths("Add sequences", _FASTA_FILES, several=True)
+    form = SettingsForm(ExtendSettings())
+    about = "The new sequences are compared with the map's and with each other, and placed beside their relatives."
+    if not paths or not confirmed(shell, "Add sequences", plain_label(about), form):
+        return
+    afresh = form.settings.afresh
+    size = workbench.document.size
+
+    def add(result: "Grouping") -> None:
+        grown, notes = result
+        now = workbench.document
+        # The look and the camera may have changed during the search.
+        grown = grown.changed(style=now.style, cameras=now.cameras, views=now.views, forces=now.forces)
+        grown = grown.changed(group_sets=now.group_sets, active_set=now.active_set)
+        workbench.edit("Add sequences", grown, selection=as_rows(range(size, grown.size)))
+        workbench.tell(f"Added {grown.size - size:,} sequences, which are now selected.")
+        workbench.note(notes)
+
+    inputs = ("names", "pairs", "rule", "scope", "attributes")
+    workbench.run(
+        "Adding sequences", lambda document: extended(document, paths, afresh=afresh), add, inputs=inputs
+    )

@@ -1,0 +1,74 @@
+"""The views beside the map, and their menu. The document says which are open."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from clansqt.gui.commands import Command
+from clansqt.gui.shell import Shell
+from clansqt.gui.views.phylogenies import phylogeny_commands
+from clansqt.model.views import VIEW_TITLES
+
+if TYPE_CHECKING:
+    from clansqt.gui.views.pane import ViewPane
+
+_TIPS = {
+    "tree": "A neighbour-joining tree of all values, whatever the cutoff.",
+    "network": "A NeighborNet, whose boxes show where the data is not like a tree.",
+    "scaling": "Classical multidimensional scaling.",
+    "geography": "The items at their latitude and longitude.",
+    "time": "Each item's distance from a reference, against its date.",
+    "matrix": "The values as a heat map.",
+    "separation": "Are the groups closer within than shuffled groups would be?",
+}
+
+
+def install(shell: Shell) -> None:
+    workbench = shell.workbench
+    panes: dict[str, ViewPane] = {}
+
+    def is_open(name: str) -> bool:
+        return name in workbench.document.views.open
+
+    def toggle(name: str) -> None:
+        views, title = workbench.document.views, VIEW_TITLES[name].lower()
+        if is_open(name):
+            others = tuple(each for each in views.open if each != name)
+            workbench.change(f"Close {title}", views=replace(views, open=others))
+        else:
+            workbench.change(f"Open {title}", views=replace(views, open=(*views.open, name)))
+
+    def keep_only(wanted: tuple[str, ...]) -> None:
+        for name in panes.keys() - wanted:
+            panes.pop(name).stop()
+            shell.remove_view(name)
+
+    def follow(fields: frozenset[str]) -> None:
+        if "views" in fields:
+            keep_only(wanted := workbench.document.views.open)
+            for name in wanted:
+                if name in VIEW_TITLES and name not in panes:
+                    from clansqt.gui.views.pane import ViewPane
+
+                    panes[name] = ViewPane(shell, name)
+                    shell.add_view(name, VIEW_TITLES[name], panes[name])
+
+    shell.add_commands(
+        *(
+            Command(
+                f"views.{name}",
+                title,
+                "Views",
+                partial(toggle, name),
+                f"Ctrl+{number}",
+                tip=_TIPS[name],
+                checked=partial(is_open, name),
+                section=20 if name == "separation" else 10,
+            )
+            for number, (name, title) in enumerate(VIEW_TITLES.items(), 1)
+        ),
+        *phylogeny_commands(shell),
+    )
+    shell.view_closed.connect(lambda name: name in VIEW_TITLES and toggle(name))
+    workbench.loaded.connect(lambda: keep_only(()))
+    workbench.changed.connect(follow)

@@ -1,0 +1,95 @@
+"""Commands for trees and split networks: rooting, bootstrap and files for other programs."""
+
+from dataclasses import replace
+from functools import partial
+
+from clansqt.core.errors import UserError
+from clansqt.gui.commands import Command
+from clansqt.gui.forms import SettingsForm, confirmed
+from clansqt.gui.shell import Shell
+from clansqt.model.document import Document
+from clansqt.model.recipe import Note
+from clansqt.model.views import BootstrapSettings, Support, Views
+
+_VALUES = ("names", "pairs", "scope")
+
+
+def phylogeny_commands(shell: Shell) -> list[Command]:
+    export = partial(Command, menu="File/Export", icon="mdi6.file-export-outline", section=70)
+    return [
+        Command(
+            "views.root",
+            "Root the tree on the selection",
+            "Views",
+            partial(_root, shell),
+            icon="mdi6.source-branch",
+            tip="Make the selected item, or the selected group, the outgroup.",
+            needs="selection",
+            section=30,
+        ),
+        Command(
+            "views.bootstrap",
+            "Bootstrap support…",
+            "Views",
+            partial(_bootstrap, shell),
+            icon="mdi6.dice-multiple-outline",
+            tip="How often each branch appears when the meanings or features are drawn anew.",
+            section=30,
+        ),
+        export("views.newick", "Tree as Newick…", run=partial(_export, shell, "tree")),
+        export("views.splits", "Split network as NEXUS…", run=partial(_export, shell, "network")),
+    ]
+
+
+def _show_tree(shell: Shell, label: str, views: Views) -> None:
+    shell.workbench.change(label, views=replace(views, open=tuple(dict.fromkeys((*views.open, "tree")))))
+    shell.show_view("tree")
+
+
+def _root(shell: Shell) -> None:
+    document, chosen = shell.workbench.document, set(shell.workbench.selection.tolist())
+    in_scope = set(document.rows.tolist())
+    names = [document.names[row] for row in chosen if len(chosen) == 1]
+    names += [
+        each.name for each in document.groups.groups if in_scope.intersection(each.rows.tolist()) == chosen
+    ]
+    if not names:
+        raise UserError(
+            "An outgroup is one item or one group. Select one item, or make the selection a group."
+        )
+    _show_tree(shell, "Root the tree", document.views.adjusted("tree", outgroup=names[0]))
+
+
+def _bootstrap(shell: Shell) -> None:
+    workbench, form = shell.workbench, SettingsForm(BootstrapSettings())
+    if not confirmed(shell, "Bootstrap support", form):
+        return
+    settings = form.settings
+
+    def work(document: Document) -> Support | None:
+        from clansqt.workflows.bootstrap import with_support
+
+        return with_support(document, settings.replicates, settings.seed).views.support
+
+    def done(support: Support) -> None:
+        _show_tree(shell, "Bootstrap support", replace(workbench.document.views, support=support))
+
+    workbench.run("Bootstrap", work, done, inputs=_VALUES)
+
+
+def _export(shell: Shell, what: str) -> None:
+    workbench = shell.workbench
+    kinds = {".nwk": "Newick tree"} if what == "tree" else {".nex": "NEXUS splits"}
+    if not (path := shell.ask_save_path(f"Export the {what}", kinds)):
+        return
+
+    def work(document: Document) -> list[Note]:
+        from clansqt.workflows.phylogenies import save_network, save_tree
+
+        return (save_tree if what == "tree" else save_network)(document, path)
+
+    def done(notes: list[Note]) -> None:
+        workbench.tell(f"Exported {path.name}.")
+        workbench.note([note for note in notes if note.items])
+
+    workbench.run(f"Exporting {path.name}", work, done, inputs=())

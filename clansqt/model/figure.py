@@ -1,0 +1,46 @@
+"""The size and kind of an exported picture."""
+
+from dataclasses import dataclass
+
+from clansqt.core.settings import Settings, option
+
+MILLIMETRES_AN_INCH = 25.4
+
+
+@dataclass(frozen=True)
+class Figure(Settings):
+    width: float | None = option(
+        None,
+        "Width",
+        "The figure's width; automatic is 180 mm, two journal columns.",
+        of=float,
+        limits=(0.1, 32_000),
+    )
+    height: float | None = option(
+        None,
+        "Height",
+        "The figure's height; automatic keeps the shape of the view.",
+        of=float,
+        limits=(0.1, 32_000),
+    )
+    unit: str = option(
+        "px",
+        "Unit",
+        "The unit of width and height.",
+        choices={"px": "Pixels", "mm": "Millimetres", "in": "Inches"},
+    )
+    dpi: int = option(
+        300,
+        "Resolution (dpi)",
+        "Pixels an inch, also of the rasterised parts of SVG and PDF.",
+        limits=(36, 2400),
+    )
+    magnify: float = option(
+        1.0, "Magnify", "Enlarges text, points and lines relative to the whole picture.", limits=(0.1, 10)
+    )
+    legend: bool = option(True, "Legend", "Explain the colours and sizes beside the picture.")
+    transparent: bool = option(False, "Transparent background", "Leave the background out. Not for JPEG.")
+    dark: bool = option(False, "Dark theme", "Light on dark, unless the map sets its own background.")
+
+    def inches(self, length: float) -> float:
+        return length / {"px": self.dpi, "mm": MILLIMETRES_AN_INCH, "in": 1}[self.unit]

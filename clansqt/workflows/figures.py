@@ -1,0 +1,60 @@
+"""Pictures of a document's views."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from clansqt.core.errors import UserError
+from clansqt.model.camera import Camera
+from clansqt.model.document import Document
+from clansqt.model.figure import Figure
+from clansqt.scene.layers import Scene
+from clansqt.workflows.views import scene_of
+
+if TYPE_CHECKING:
+    from clansqt.scene.shot import Viewpoint
+
+PICTURE_KINDS = {".pdf": "PDF", ".svg": "SVG", ".png": "PNG", ".tiff": "TIFF", ".jpg": "JPEG"}
+_OTHER_SPELLINGS = {".tif": ".tiff", ".jpeg": ".jpg"}
+
+
+def picture_kind(path: Path) -> str | None:
+    """The key in PICTURE_KINDS that the path's extension stands for."""
+    suffix = _OTHER_SPELLINGS.get(path.suffix.lower(), path.suffix.lower())
+    return suffix if suffix in PICTURE_KINDS else None
+
+
+def export_figure(document: Document, path: str | PathLike[str], view: str = "map", **options: Any) -> None:
+    """Write a picture of a view as PNG, JPEG, TIFF, SVG or PDF, by the path's extension. Needs no display.
+
+    The options are those of `Figure`: width, height, unit, dpi, magnify, legend, transparent and dark.
+    A map that was never laid out is settled first.
+    """
+    path, figure = Path(path), Figure(**options)
+    _required_kind(path, figure)
+    if view == "map" and (document.positions is None or not document.laid_out):
+        from clansqt.workflows.layout import settle
+
+        document = settle(document)
+    scene = scene_of(document, view)
+    if scene.message and not scene.layers:
+        raise UserError(scene.message)
+    write_scene(scene, path, figure, document.cameras.get(view, Camera()))
+
+
+def write_scene(scene: Scene, path: Path, figure: Figure, seen: "Viewpoint | Camera") -> None:
+    from clansqt.render.figure import ensure_application, write_page
+    from clansqt.render.page import lay_out
+
+    kind = _required_kind(path, figure)
+    ensure_application()
+    write_page(lay_out(scene, figure, seen), path, kind)
+
+
+def _required_kind(path: Path, figure: Figure) -> str:
+    kind = picture_kind(path)
+    if kind is None:
+        raise UserError(f"A picture's name must end in one of {', '.join(PICTURE_KINDS)}.", path)
+    if kind == ".jpg" and figure.transparent:
+        raise UserError("JPEG cannot be transparent. Choose PNG, TIFF, SVG or PDF.", path)
+    return kind
