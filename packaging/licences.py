@@ -24,14 +24,9 @@ def write_licences(path: Path, bundled: Sequence[Path]) -> Path:
             ("clansqt", _read(Path(__file__).parent.parent / "LICENSE")),
             (f"Python {sys.version.split()[0]}", _python_licence()),
             # PySide6's wheels name their licence, but do not hold its text.
-            *(
-                (name, (files("spdx") / f"data/{name}.txt").read_text("utf-8"))
-                for name in ("LGPL-3.0", "GPL-3.0")
-            ),
+            *((name, (files("spdx") / f"data/{name}.txt").read_text("utf-8")) for name in ("LGPL-3.0", "GPL-3.0")),
             *_python_packages({each.resolve() for each in bundled}),
-            *_debian_packages(
-                [each for each in bundled if each.is_relative_to("/usr") or each.is_relative_to("/lib")]
-            ),
+            *_debian_packages([each for each in bundled if each.is_relative_to("/usr") or each.is_relative_to("/lib")]),
         ]
     )
     sections = (f"\n{'=' * 78}\n{name}\n{'=' * 78}\n{text}\n" for name, text in parts.items())
@@ -53,11 +48,7 @@ def _python_packages(bundled: set[Path]) -> Iterator[tuple[str, str]]:
         owned = {Path(str(each.locate())).resolve(): str(each) for each in package.files or ()}
         if package.name != "clansqt" and not bundled.isdisjoint(owned):
             texts = [_read(path) for path, name in owned.items() if _is_licence(path, name)]
-            stated = [
-                value
-                for key in ("License-Expression", "License")
-                for value in package.metadata.get_all(key, [])
-            ]
+            stated = [value for key in ("License-Expression", "License") for value in package.metadata.get_all(key, [])]
             yield f"{package.name} {package.version}", "\n\n".join(texts or stated)
 
 

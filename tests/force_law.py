@@ -23,10 +23,7 @@ def attraction(positions, edges, forces):
     sizes[sizes < 0] = 1 / sizes[sizes < 0]
     pulls = offsets * (sizes / np.where(lengths, lengths, 1))[:, None]
     return np.column_stack(
-        [
-            np.bincount(edges.first, axis, edges.size) - np.bincount(edges.second, axis, edges.size)
-            for axis in pulls.T
-        ]
+        [np.bincount(edges.first, axis, edges.size) - np.bincount(edges.second, axis, edges.size) for axis in pulls.T]
     )
 
 

@@ -17,9 +17,7 @@ def matrix_document(values, kind=Kind.DISTANCE, groups=None, names=None, **colum
     values = values[np.triu_indices(len(values), 1)] if values.ndim == 2 else values
     size = round((1 + np.sqrt(1 + 8 * len(values))) / 2)
     attributes = tuple(
-        Attribute.of_texts(name, cells)
-        if isinstance(cells[0], str)
-        else Attribute(name, np.array(cells, float))
+        Attribute.of_texts(name, cells) if isinstance(cells[0], str) else Attribute(name, np.array(cells, float))
         for name, cells in columns.items()
     )
     names = tuple(names or (f"item{row}" for row in range(size)))
@@ -50,9 +48,7 @@ def random_tree_splits(size, seed=0):
     clusters = [{item} for item in range(size)]
     clades = list(clusters)
     while len(clusters) > 3:
-        clusters.append(
-            clusters.pop(random.integers(len(clusters))) | clusters.pop(random.integers(len(clusters)))
-        )
+        clusters.append(clusters.pop(random.integers(len(clusters))) | clusters.pop(random.integers(len(clusters))))
         clades.append(clusters[-1])
     return {side(clade, size): random.uniform(0.1, 1) for clade in clades}
 

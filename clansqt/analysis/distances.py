@@ -146,9 +146,7 @@ def as_square(condensed: Floats, size: int) -> Floats:
 
 def check_three(count: int, which: str = "") -> None:
     if count < 3:
-        raise UserError(
-            f"At least three items{which} are needed, but there {'is' if count == 1 else 'are'} {count}."
-        )
+        raise UserError(f"At least three items{which} are needed, but there {'is' if count == 1 else 'are'} {count}.")
 
 
 def _with_values(pairs: Pairs, values: Floats) -> Pairs:

@@ -72,9 +72,7 @@ def _row_minimum(values: Floats, offsets: Rows, means: Floats, i: int) -> tuple[
 
 
 @kernel()
-def _closest_pair(
-    values: Floats, offsets: Rows, means: Floats, floors: Floats, first: int
-) -> tuple[int, int]:
+def _closest_pair(values: Floats, offsets: Rows, means: Floats, floors: Floats, first: int) -> tuple[int, int]:
     size = len(means)
     a, lowest = first, _FAR
     for i in range(first, size - 1):

@@ -20,9 +20,7 @@ def leading_axes(condensed: Floats, size: int, axes: int) -> tuple[Floats, Float
         report("Scaling")
         centred = vector.ravel() - vector.mean()
         with watched(None):
-            parts = in_blocks(
-                "", _BLOCKS, 1, lambda a, b: _times(condensed, starts, cuts[a], cuts[b], centred)
-            )
+            parts = in_blocks("", _BLOCKS, 1, lambda a, b: _times(condensed, starts, cuts[a], cuts[b], centred))
             product = np.sum(list(parts), axis=0)
         return (product.mean() - product) / 2
 

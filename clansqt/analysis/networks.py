@@ -38,9 +38,7 @@ def neighbor_net(square: Floats) -> Splits:
         weights = split_weights(ordered, _kept_by(cycle, found[-1]) if found else (NO_ROWS, NO_ROWS))
         weights[weights < _NEGLIGIBLE * square.max()] = 0
         starts, stops = np.nonzero(np.triu(weights))
-        found.append(
-            Splits(cycle, as_rows(starts), as_rows(stops), weights[starts, stops], fit(ordered, weights))
-        )
+        found.append(Splits(cycle, as_rows(starts), as_rows(stops), weights[starts, stops], fit(ordered, weights)))
     return max(found, key=lambda splits: splits.fit)
 
 

@@ -8,9 +8,7 @@ from clansqt.model.arrays import Floats, Rows
 
 
 @kernel(fastmath=True)
-def sums_within(
-    condensed: Floats, row_starts: Rows, labellings: NDArray[np.int32], group_starts: Rows
-) -> Floats:
+def sums_within(condensed: Floats, row_starts: Rows, labellings: NDArray[np.int32], group_starts: Rows) -> Floats:
     """Each row of `labellings` gives every item a group; group g has the same size in all of them."""
     count, size = labellings.shape
     members = np.empty((count, size), dtype=np.uint16)

@@ -93,10 +93,7 @@ FLAGS = (
     *(Flag(f"--{name}", int, _FORCE) for name in ("att_exp", "rep_exp")),
     *(Flag(spellings, str, _NOT_RUN) for spellings in ("-formatdbpath -fdb", "-cmd")),
     *(Flag(spellings, str, _OWN_BLOCKS) for spellings in ("-blastblocks -bb", "-addblastvb", "-lowmem")),
-    *(
-        Flag(spellings, str, "clansqt keeps no tmpblasthsp.txt")
-        for spellings in ("-readblast", "-skipcheckdone")
-    ),
+    *(Flag(spellings, str, "clansqt keeps no tmpblasthsp.txt") for spellings in ("-readblast", "-skipcheckdone")),
     *(
         Flag(spellings, str, _ENRICHING)
         for spellings in (
@@ -172,9 +169,7 @@ def _parsed(words: Sequence[str]) -> Iterator[Given]:
 def _configured(path: Path) -> Iterator[Given]:
     for number, line in enumerate(InputFile(path).text.splitlines(), 1):
         try:
-            for given in _parsed(
-                [quoted or word for quoted, comment, word in _WORD.findall(line) if not comment]
-            ):
+            for given in _parsed([quoted or word for quoted, comment, word in _WORD.findall(line) if not comment]):
                 if given.flag.name in ("conf", "nogui"):
                     raise UserError(f"{given.spelling} belongs on the command line.")
                 yield given

@@ -19,9 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="OUT",
         help=".clans (a map), .csv (a square matrix), .tsv (an edge list), .phy or .nex (distances)",
     )
-    parser.add_argument(
-        "--scheduler", metavar="ADDRESS", help="compute alignments and searches on this Dask scheduler"
-    )
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="compute alignments and searches on this Dask scheduler")
     add_input(parser)
     for settings, names in _measures_by_settings().items():
         add_flags(parser.add_argument_group(f"--measure {' | '.join(names)}"), settings)

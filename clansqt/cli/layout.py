@@ -35,9 +35,7 @@ def run(arguments: argparse.Namespace) -> None:
     if "cutoff" in rule:
         # Otherwise the file's strongest links would override the cutoff that was asked for.
         rule.setdefault("strongest", 0)
-    document = document.changed(
-        rule=replace(document.rule, **rule), forces=replace(document.forces, **forces)
-    )
+    document = document.changed(rule=replace(document.rule, **rule), forces=replace(document.forces, **forces))
     if arguments.seed is not None:
         document = scattered(document, arguments.seed)
         document = document.changed(forces=replace(document.forces, **forces))

@@ -65,9 +65,7 @@ def run(words: Sequence[str]) -> None:
     if not (call.is_clans2 or no_window or call.has("saveto")):
         return _in_window(call, source)
     if source is None:
-        raise UserError(
-            "There is no input. Give -load MAP, -infile FASTA, or -olddata MAP with -newseqs FASTA."
-        )
+        raise UserError("There is no input. Give -load MAP, -infile FASTA, or -olddata MAP with -newseqs FASTA.")
     target = _target(call, source)
     is_delimited = call.take("output_format") == "delimited"
     with showing_progress():
@@ -108,9 +106,7 @@ def _target(call: Call, source: str) -> Path:
     target = Path(call.take("saveto", _SEARCH_RESULT))
     if target.is_dir() or not target.absolute().parent.is_dir():
         raise UserError("-saveto needs the name of a file in a folder that exists.", target)
-    fasta = (
-        call.take("infile") if source == "infile" else call.take("newseqs") if source == "olddata" else None
-    )
+    fasta = call.take("infile") if source == "infile" else call.take("newseqs") if source == "olddata" else None
     if fasta and Path(fasta).resolve() == target.resolve():
         raise UserError("This is the input FASTA. Choose another name for -saveto.", target)
     return target
@@ -141,9 +137,7 @@ def _obtained(call: Call, source: str) -> Document:
 
         # Alignments are exact and symmetric, so Java's one-way search and its check are one and the same.
         afresh = call.take("exhaustive", 1) == 2
-        document, notes = extended(
-            document, [call.take("newseqs")], afresh=afresh, max_evalue=call.take("eval")
-        )
+        document, notes = extended(document, [call.take("newseqs")], afresh=afresh, max_evalue=call.take("eval"))
         print_notes(notes)
     return document
 
@@ -218,9 +212,7 @@ def _program(call: Call) -> str:
     names = (re.split(r"[/\\]", word)[-1].removesuffix(".exe") for word in command.split())
     program = next((name for name in names if name in PROGRAMS and shutil.which(name)), "built-in")
     if command != program:
-        instead = (
-            "the built-in search" if program == "built-in" else f"{program} from the PATH, with its defaults,"
-        )
+        instead = "the built-in search" if program == "built-in" else f"{program} from the PATH, with its defaults,"
         _say(f"-blastpath “{command}” is not run as it stands; {instead} takes its place.")
     return program
 
@@ -256,9 +248,7 @@ def _laid_out(document: Document, rounds: int, is_clans2: bool) -> Document:
     cools = document.forces.cooling < 1
     if rounds > 0:
         if is_clans2 and cools:
-            _say(
-                "As in CLANS 2, cooling makes the rounds go on until the map is cold, whatever -dorounds says."
-            )
+            _say("As in CLANS 2, cooling makes the rounds go on until the map is cold, whatever -dorounds says.")
         return layout.run_rounds(document, _UNTIL_COLD if is_clans2 and cools else rounds)
     if rounds < 0 or is_clans2:
         return document

@@ -11,9 +11,7 @@ from clansqt.workflows.views import with_view
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="OUT", help="the tree, as .nwk")
     parser.add_argument("--outgroup", metavar="NAME", help=TreeSettings.options()["outgroup"].help)
-    parser.add_argument(
-        "--bootstrap", type=int, metavar="N", help="support from N draws of the meanings or features"
-    )
+    parser.add_argument("--bootstrap", type=int, metavar="N", help="support from N draws of the meanings or features")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the seed of those draws")
     add_input(parser)
 

@@ -55,13 +55,7 @@ class Pace:
         if elapsed < 2 or gained <= 0:
             return f"{stage}: {share:.0%}"
         left = elapsed / gained * (1 - share)
-        span = (
-            f"{left:.0f} s"
-            if left < 90
-            else f"{left / 60:.0f} min"
-            if left < 5400
-            else f"{left / 3600:.1f} h"
-        )
+        span = f"{left:.0f} s" if left < 90 else f"{left / 60:.0f} min" if left < 5400 else f"{left / 3600:.1f} h"
         return f"{stage}: {share:.0%}, about {span} left"
 
 

@@ -60,14 +60,10 @@ def _standard_columns(document: Document) -> list[Attribute]:
     columns = [Attribute.of_texts("name", names), Attribute.of_texts("label", names)]
     if view := [column.values for column in position_columns(document)[3:] if len(names)]:
         scale = _SPAN / (np.ptp(view, axis=1).max() or 1)
-        columns += (
-            Attribute(axis, (values * scale).round(3)) for axis, values in zip("xy", view, strict=True)
-        )
+        columns += (Attribute(axis, (values * scale).round(3)) for axis, values in zip("xy", view, strict=True))
     palette = np.array([*(group.look.colour for group in document.groups.groups), _UNGROUPED], np.uint8)
     colours = palette[document.groups.owners(document.size)[document.rows], :3]
-    columns += (
-        Attribute(name, values.astype(float)) for name, values in zip(_CHANNELS, colours.T, strict=True)
-    )
+    columns += (Attribute(name, values.astype(float)) for name, values in zip(_CHANNELS, colours.T, strict=True))
     return [*columns, Attribute.of_texts("color", ("#" + colour.tobytes().hex() for colour in colours))]
 
 

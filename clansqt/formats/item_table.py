@@ -34,9 +34,7 @@ def describing_columns(document: Document) -> list[Attribute]:
     memberships = [_membership(each, document.size) for each in document.group_sets if each.groups]
     # A set that was made from an attribute would only repeat it.
     by_name = {each.name: each for each in attributes}
-    own = [
-        each for each in memberships if each.name not in by_name or by_name[each.name].texts() != each.texts()
-    ]
+    own = [each for each in memberships if each.name not in by_name or by_name[each.name].texts() != each.texts()]
     return [column.take(document.rows) for column in (*own, *attributes)]
 
 
@@ -61,9 +59,7 @@ def write_item_table(document: Document, path: Path) -> None:
         stream.write(_line([text_cell(each, delimiter) for each in headings], delimiter).encode("utf-8-sig"))
         for start in range(0, len(document.rows), _BLOCK):
             report("Writing the table", start, len(document.rows))
-            cells = (
-                _cells(Attribute("", each.values[start : start + _BLOCK]), delimiter) for each in columns
-            )
+            cells = (_cells(Attribute("", each.values[start : start + _BLOCK]), delimiter) for each in columns)
             stream.write("".join(_line(row, delimiter) for row in zip(*cells, strict=True)).encode())
 
 

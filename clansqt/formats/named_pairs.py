@@ -45,9 +45,7 @@ def read_named_pairs(file: InputFile, **layout: Any) -> NamedPairs:
         values.append(block.values)
         limits.check_items(table.count, file.path)
         limits.check_pairs(sum(map(len, firsts)), file.path)
-    return NamedPairs(
-        table.names(file), np.concatenate(firsts), np.concatenate(seconds), np.concatenate(values)
-    )
+    return NamedPairs(table.names(file), np.concatenate(firsts), np.concatenate(seconds), np.concatenate(values))
 
 
 def cell_blocks(

@@ -136,9 +136,7 @@ class AlignmentEvidence(QWidget):
     def show_pair(self, texts: Texts, first: int, second: int) -> None:
         recipe = self._workbench.document.recipe
         options = recipe.options if recipe else {}
-        settings = AlignerSettings(
-            **{name: options[name] for name in AlignerSettings.options() & options.keys()}
-        )
+        settings = AlignerSettings(**{name: options[name] for name in AlignerSettings.options() & options.keys()})
         by_bigrams = bool(recipe and recipe.measure == "alignment-bigrams")
         if self._shown == (wanted := (texts, first, second, settings, by_bigrams)):
             return
@@ -197,9 +195,7 @@ def _keep_one_for_each(shell: Shell) -> None:
         "The rest stay in the file: Edit ▸ Bring back what was left out shows them again.",
         "hint",
     )
-    if confirmed(shell, "Keep one item for each value", form, hint) and (
-        attribute := form.settings.attribute
-    ):
+    if confirmed(shell, "Keep one item for each value", form, hint) and (attribute := form.settings.attribute):
         workbench.run_edit(
             "Keep one item for each value", lambda document: one_for_each(document, attribute, selection)
         )

@@ -144,9 +144,7 @@ class Documents(QObject):
         if path := self._shell.ask_save_path("Export the pair values", _VALUE_FORMATS):
             self._workbench.write(path, lambda: _save(document, path))
 
-    def _ask(
-        self, question: str, buttons: QMessageBox.StandardButton, default: QMessageBox.StandardButton
-    ) -> int:
+    def _ask(self, question: str, buttons: QMessageBox.StandardButton, default: QMessageBox.StandardButton) -> int:
         box = QMessageBox(QMessageBox.Icon.Question, "clansqt", question, buttons, self._shell)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setDefaultButton(default)

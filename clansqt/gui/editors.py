@@ -84,9 +84,7 @@ def _attribute(option: Option, submit: Submit) -> Editor:
 
     def follow(document: Document) -> None:
         texts = {each.name for each in document.attributes if not each.is_numeric}
-        names = [
-            each for each in document.attribute_names if option.control == "attribute" or each not in texts
-        ]
+        names = [each for each in document.attribute_names if option.control == "attribute" or each not in texts]
         current = box.currentData()
         _fill(box, {None: "—", **{name: name for name in names}})
         show(current)
@@ -137,9 +135,7 @@ def _line(option: Option, optional: bool, submit: Submit) -> Editor:
 
     line.editingFinished.connect(finish)
     if option.control == "folder":
-        line.addAction(
-            icon("mdi6.folder-open-outline"), line.ActionPosition.TrailingPosition
-        ).triggered.connect(browse)
+        line.addAction(icon("mdi6.folder-open-outline"), line.ActionPosition.TrailingPosition).triggered.connect(browse)
     if option.control != "item":
         return Editor(line, show)
     names = QStringListModel(line)

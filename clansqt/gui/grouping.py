@@ -22,12 +22,8 @@ _MAPS = "Maps and group files (*.clans *.zip *.gz *.txt);;All files (*)"
 
 
 def install(shell: Shell) -> None:
-    def command(
-        name: str, title: str, run: Callable[[Shell], None], tip: str, needs: Any = "document"
-    ) -> Command:
-        return Command(
-            f"groups.from_{name}", title, _MENU, lambda: run(shell), tip=tip, needs=needs, section=60
-        )
+    def command(name: str, title: str, run: Callable[[Shell], None], tip: str, needs: Any = "document") -> Command:
+        return Command(f"groups.from_{name}", title, _MENU, lambda: run(shell), tip=tip, needs=needs, section=60)
 
     shell.add_commands(
         command(

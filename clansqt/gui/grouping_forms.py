@@ -44,9 +44,7 @@ class Preview(QWidget):
     def _show(self, groups: GroupSet) -> None:
         self.table.clear()
         for group in groups.groups[:_PREVIEWED_GROUPS]:
-            item = QTreeWidgetItem(
-                [group.name[:200], f"{len(group.rows):,}", self._names[group.rows[0]][:200]]
-            )
+            item = QTreeWidgetItem([group.name[:200], f"{len(group.rows):,}", self._names[group.rows[0]][:200]])
             swatch = QPixmap(10, 10)
             swatch.fill(QColor(*group.look.colour))
             item.setIcon(0, QIcon(swatch))
@@ -72,9 +70,7 @@ class ColumnForm(QWidget):
         offered = [each for each in document.attributes if each.name in columns]
         self.column.setCurrentText(informative_column(offered) or columns[0])
         self.ranges.setSpecialValueText("A group for each value")
-        self.ranges.setToolTip(
-            plain_tip("Divide the numbers into this many ranges with about as many items each.")
-        )
+        self.ranges.setToolTip(plain_tip("Divide the numbers into this many ranges with about as many items each."))
         self.preview = Preview(jobs, document.names)
         self._rows = QFormLayout()
         self._rows.addRow("Column", self.column)
@@ -111,9 +107,7 @@ class PatternForm(QWidget):
         rows = QFormLayout()
         rows.addRow("Part of the name", self.preset)
         rows.addRow("Pattern", self.pattern)
-        rows.addRow(
-            "", plain_label("A regular expression. What its parentheses capture names the group.", "hint")
-        )
+        rows.addRow("", plain_label("A regular expression. What its parentheses capture names the group.", "hint"))
         self.setLayout(column(rows, self.preview))
         self.preset.activated.connect(lambda: self.pattern.setText(self.preset.currentData()))
         self.pattern.textChanged.connect(self._preview)
@@ -140,9 +134,7 @@ class TaxonomyForm(QWidget):
             self.source.addItem(f"The column “{attribute.name}”", attribute.name)
 
         def browse() -> None:
-            for path in shell.ask_open_paths(
-                "Choose NCBI's taxdump", "Taxonomy (*.gz *.tar *.zip names.dmp)"
-            ):
+            for path in shell.ask_open_paths("Choose NCBI's taxdump", "Taxonomy (*.gz *.tar *.zip names.dmp)"):
                 self.place.setText(str(path))
 
         about = (

@@ -66,9 +66,7 @@ def _controls_page(shell: Shell) -> str:
     keys = [(action.shortcut().toString(native), action.iconText()) for action in actions]
     return "".join(
         f"<h2>{title}</h2><table cellpadding=3>"
-        + "".join(
-            f"<tr><td width=240><b>{escape(how)}</b></td><td>{escape(what)}</td></tr>" for how, what in rows
-        )
+        + "".join(f"<tr><td width=240><b>{escape(how)}</b></td><td>{escape(what)}</td></tr>" for how, what in rows)
         + "</table>"
         for title, rows in (("In a view", CONTROLS), ("Shortcuts", keys))
     )

@@ -48,9 +48,7 @@ def _bands(coverage: "Coverage", document: Document) -> list[_Band]:
     stacked, bands = np.zeros(len(owners), bool), []
     for group in groups[np.argsort(-counts, kind="stable")][:_MOST_GROUPS]:
         stacked |= owners == group
-        bands.append(
-            _Band(document.groups.groups[group].look.colour, coverage.depth(stacked)[residues] * 1.0)
-        )
+        bands.append(_Band(document.groups.groups[group].look.colour, coverage.depth(stacked)[residues] * 1.0))
     return bands if stacked.all() else [*bands, _Band(_OTHERS, coverage.depth()[residues] * 1.0)]
 
 
@@ -140,16 +138,12 @@ class HitsPanel(QWidget):
         self.plot = CoveragePlot()
         self.first, self.last = Counter("First residue", 1, 1), Counter("Last residue", 1, 1)
         self._details = QWidget()
-        ends = row(
-            plain_label("From", wrap=False), self.first, plain_label("to", wrap=False), self.last, STRETCH
-        )
+        ends = row(plain_label("From", wrap=False), self.first, plain_label("to", wrap=False), self.last, STRETCH)
         self._details.setLayout(column(self.plot, ends))
         self.setLayout(column(self.heading, self._details, self.status, STRETCH, margin=10))
         self.plot.picked.connect(self._pick)
         for counter in self.first, self.last:
-            counter.valueChanged.connect(
-                lambda: self._pick(*sorted((self.first.value(), self.last.value())), None)
-            )
+            counter.valueChanged.connect(lambda: self._pick(*sorted((self.first.value(), self.last.value())), None))
         workbench.selection_changed.connect(self._follow_selection)
         workbench.changed.connect(self._follow_document)
 
@@ -201,9 +195,7 @@ class HitsPanel(QWidget):
         self._coverage = coverage
         self._draw()
         self._show_ends(1, coverage.length)
-        self.status.setText(
-            f"{len(coverage.rows):,} hits at this cutoff. Drag over a region to select its hits."
-        )
+        self.status.setText(f"{len(coverage.rows):,} hits at this cutoff. Drag over a region to select its hits.")
         return self._details.show()
 
     def _draw(self) -> None:
@@ -224,9 +216,7 @@ class HitsPanel(QWidget):
         self._show_ends(first, last)
         self.plot.region = first, last
         self.plot.update()
-        self.status.setText(
-            f"{len(rows):,} of {len(self._coverage.rows):,} hits cover this region and are selected."
-        )
+        self.status.setText(f"{len(rows):,} of {len(self._coverage.rows):,} hits cover this region and are selected.")
         self._is_selecting = True
         try:
             self._workbench.select(rows, gesture=gesture)

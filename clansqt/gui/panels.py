@@ -48,9 +48,7 @@ class Panel(QDockWidget):
         window = self.parentWidget()
         assert isinstance(window, QMainWindow)
         for panel in window.findChildren(Panel):
-            has_tab = not panel.isFloating() and any(
-                each.isVisible() for each in window.tabifiedDockWidgets(panel)
-            )
+            has_tab = not panel.isFloating() and any(each.isVisible() for each in window.tabifiedDockWidgets(panel))
             title = panel._no_title if has_tab else None
             if panel.titleBarWidget() is not title:
                 panel.setTitleBarWidget(title)  # type: ignore[arg-type]

@@ -127,9 +127,7 @@ def _export_items(shell: Shell) -> None:
     from clansqt.formats.item_table import write_item_table
 
     kinds = {".csv": "Comma-separated table", ".tsv": "Tab-separated table"}
-    _export(
-        shell, shell.ask_save_path("Export the items", kinds, _suggested(shell, "items")), write_item_table
-    )
+    _export(shell, shell.ask_save_path("Export the items", kinds, _suggested(shell, "items")), write_item_table)
 
 
 def _export_graphml(shell: Shell) -> None:
@@ -162,9 +160,7 @@ def _show_text(shell: Shell) -> None:
     shown.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
     shown.setPlainText(text[:_SHOWN_CHARACTERS])
     count = f"{len(selection):,} sequence" + "s" * (len(selection) > 1)
-    remark = (
-        f"{count}; only the first are shown, but all are copied" if len(text) > _SHOWN_CHARACTERS else count
-    )
+    remark = f"{count}; only the first are shown, but all are copied" if len(text) > _SHOWN_CHARACTERS else count
     dialog = QDialog(shell, windowTitle="Selected sequences")
 
     def copy() -> None:
@@ -173,9 +169,7 @@ def _show_text(shell: Shell) -> None:
         dialog.accept()
 
     buttons = button("Copy all", copy, primary=True), button("Close", dialog.reject)
-    dialog.setLayout(
-        column(shown, row(plain_label(remark, "hint", wrap=False), STRETCH, *buttons), margin=14)
-    )
+    dialog.setLayout(column(shown, row(plain_label(remark, "hint", wrap=False), STRETCH, *buttons), margin=14))
     dialog.resize(720, 460)
     dialog.exec()
     dialog.deleteLater()
@@ -204,6 +198,4 @@ def _extend(shell: Shell) -> None:
         workbench.note(notes)
 
     inputs = ("names", "pairs", "rule", "scope", "attributes")
-    workbench.run(
-        "Adding sequences", lambda document: extended(document, paths, afresh=afresh), add, inputs=inputs
-    )
+    workbench.run("Adding sequences", lambda document: extended(document, paths, afresh=afresh), add, inputs=inputs)

@@ -113,9 +113,7 @@ class Shell(QMainWindow):
 
         The panel scrolls if its content is too tall. One that is not `shown` waits for `show_panel`.
         """
-        area = (
-            Qt.DockWidgetArea.LeftDockWidgetArea if side == "left" else Qt.DockWidgetArea.RightDockWidgetArea
-        )
+        area = Qt.DockWidgetArea.LeftDockWidgetArea if side == "left" else Qt.DockWidgetArea.RightDockWidgetArea
         neighbours = [each for each in self.panels.values() if self.dockWidgetArea(each) == area]
         panel = self.panels[title] = Panel(title, build, shown)
         self.addDockWidget(area, panel)
@@ -178,9 +176,7 @@ class Shell(QMainWindow):
     def show_views(self) -> None:
         self.pages.setCurrentWidget(self._splitter)
 
-    def ask_open_paths(
-        self, title: str, kinds: str = "All files (*)", *, several: bool = False
-    ) -> list[Path]:
+    def ask_open_paths(self, title: str, kinds: str = "All files (*)", *, several: bool = False) -> list[Path]:
         dialog = self._file_dialog(title, kinds)
         mode = QFileDialog.FileMode
         dialog.setFileMode(mode.ExistingFiles if several else mode.ExistingFile)
@@ -284,11 +280,7 @@ def _arrange(holder: QMenu | QToolBar, entries: Sequence[tuple[int, QAction]]) -
 
 
 def _key_sequences(key: object) -> list[QKeySequence]:
-    return (
-        QKeySequence.keyBindings(key)
-        if isinstance(key, QKeySequence.StandardKey)
-        else [QKeySequence(str(key))]
-    )
+    return QKeySequence.keyBindings(key) if isinstance(key, QKeySequence.StandardKey) else [QKeySequence(str(key))]
 
 
 def _chosen(dialog: QFileDialog) -> list[Path]:

@@ -29,9 +29,7 @@ class WelcomePage(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         title = plain_label("clansqt")
         title.setStyleSheet("font-size: 26pt; font-weight: 600")
-        invitation = (
-            "Drop a .clans map, sequences, search hits, a matrix, a word list or a folder of texts here."
-        )
+        invitation = "Drop a .clans map, sequences, search hits, a matrix, a word list or a folder of texts here."
         self._content = column(title, plain_label(invitation, "hint"), STRETCH, margin=28)
         middle = QWidget()
         middle.setFixedWidth(3 * _PICTURE.width() + 130)

@@ -54,9 +54,7 @@ class WordLinks(QWidget):
         """Each row is spread over the same width."""
         rows = []
         span = min(self.width(), 1.5 * self.minimumWidth()) - 2 * _MARGIN
-        for top, widths in zip(
-            (_MARGIN, self.height() - _MARGIN - self._row_height), self._widths, strict=True
-        ):
+        for top, widths in zip((_MARGIN, self.height() - _MARGIN - self._row_height), self._widths, strict=True):
             gap = (span - sum(widths)) / max(len(widths), 1)
             boxes, start = [], _MARGIN + gap / 2
             for width in widths:
@@ -77,17 +75,13 @@ class WordLinks(QWidget):
                 pen.setStyle(Qt.PenStyle.DashLine if moved else Qt.PenStyle.SolidLine)
                 painter.setPen(pen)
                 top, bottom = boxes[0][i], boxes[1][j]
-                painter.drawLine(
-                    QPointF(top.center().x(), top.bottom()), QPointF(bottom.center().x(), bottom.top())
-                )
+                painter.drawLine(QPointF(top.center().x(), top.bottom()), QPointF(bottom.center().x(), bottom.top()))
             for side, words in enumerate(self.rows):
                 linked, lit_words = {link[side] for link in self.links}, {link[side] for link in lit}
                 for place, (word, box) in enumerate(zip(words, boxes[side], strict=True)):
                     if place in linked:
                         painter.setPen(Qt.PenStyle.NoPen)
-                        painter.setBrush(
-                            palette.highlight() if place in lit_words else palette.alternateBase()
-                        )
+                        painter.setBrush(palette.highlight() if place in lit_words else palette.alternateBase())
                         painter.drawRoundedRect(box, 4, 4)
                     painter.setPen((palette.text() if place in linked else palette.placeholderText()).color())
                     painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, word)

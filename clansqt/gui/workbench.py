@@ -107,17 +107,13 @@ class Workbench(QObject):
         self._saved, self.path, self.title = document, path, path.name
         self.state_changed.emit()
 
-    def edit(
-        self, label: str, document: Document, *, gesture: object = None, selection: Rows | None = None
-    ) -> None:
+    def edit(self, label: str, document: Document, *, gesture: object = None, selection: Rows | None = None) -> None:
         """Replace the document, undoably. Edits that share a `gesture` object make one step."""
         new = {name: getattr(document, name) for name in differing(self.document, document)}
         if selection is None and "names" in new:
             selection = NO_ROWS
         elif "scope" in new:
-            selection = np.intersect1d(
-                self.selection if selection is None else selection, document.rows, True
-            )
+            selection = np.intersect1d(self.selection if selection is None else selection, document.rows, True)
         if selection is not None and not np.array_equal(selection, self.selection):
             new["selection"] = selection
         if not new:

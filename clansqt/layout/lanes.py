@@ -72,8 +72,7 @@ def _packed(builder: Any, values: list[Any]) -> Any:
 def _alike(builder: Any, left: Any, right: Any) -> list[Any]:
     width = max(getattr(each.type, "count", 1) for each in (left, right))
     return [
-        each if isinstance(each.type, ir.VectorType) else _packed(builder, [each] * width)
-        for each in (left, right)
+        each if isinstance(each.type, ir.VectorType) else _packed(builder, [each] * width) for each in (left, right)
     ]
 
 

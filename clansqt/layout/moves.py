@@ -65,9 +65,7 @@ def inner(one: Quads, other: Quads) -> float:
 
 
 @kernel(uses=("arrays",))
-def glide(
-    nodes: Quads, step: Quads, rate: float, longest: float, momentum: float, velocity: Quads, out: Quads
-) -> None:
+def glide(nodes: Quads, step: Quads, rate: float, longest: float, momentum: float, velocity: Quads, out: Quads) -> None:
     """Nesterov's update, with `nodes` at the look-ahead point."""
     for row in range(len(nodes)):
         x, y, z = _triple(step, row, rate)

@@ -50,9 +50,7 @@ def _dense_row(matrix: Singles, axes: Singles, nodes: Quads, row: int) -> Any:
 
 
 @helper
-def _sweep_blocks(
-    phase: int, graph: Any, system: Any, vectors: Any, scale: float, blocks: Any, sums: Floats
-) -> None:
+def _sweep_blocks(phase: int, graph: Any, system: Any, vectors: Any, scale: float, blocks: Any, sums: Floats) -> None:
     starts, partners, weights, matrix, axes = graph
     factor, shifts, inverses = system
     direction, product, residual, step = vectors
@@ -81,16 +79,12 @@ def _sweep_blocks(
                 summed += left * inverses[row] * left
         else:
             for row in range(first, stop):
-                put_quad(
-                    direction, row, quad_at(residual, row) * inverses[row] + quad_at(direction, row) * scale
-                )
+                put_quad(direction, row, quad_at(residual, row) * inverses[row] + quad_at(direction, row) * scale)
         sums[block] = total(summed)
 
 
 @kernel(parallel=True, uses=("adjacency", "lanes"))
-def sweep(
-    phase: int, graph: Any, system: Any, vectors: Any, scale: float, shares: Rows, sums: Floats
-) -> float:
+def sweep(phase: int, graph: Any, system: Any, vectors: Any, scale: float, shares: Rows, sums: Floats) -> float:
     """Do one phase of conjugate gradients on `vectors`, and return its inner product.
 
     `MULTIPLY` writes the system times the first vector into the second. All phases share one kernel,
@@ -118,9 +112,7 @@ def sweep(
 
 
 @kernel(uses=("adjacency", "lanes"))
-def solve(
-    graph: Any, system: Any, vectors: Any, shares: Rows, sums: Floats, most: int, tolerance: float
-) -> None:
+def solve(graph: Any, system: Any, vectors: Any, shares: Rows, sums: Floats, most: int, tolerance: float) -> None:
     """Approach system · step = force by Jacobi-preconditioned conjugate gradients.
 
     `vectors` is room for two, then the force, which becomes the residual, then the step.

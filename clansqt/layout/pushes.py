@@ -116,9 +116,7 @@ def _list_interactions(links: Rows, cells: Quads, own: int, opening: Any, lists:
 
 
 @helper
-def _push_groups(
-    targets: Any, sources: Any, law: Any, lists: Rows, first: int, stride: int, out: Quads
-) -> None:
+def _push_groups(targets: Any, sources: Any, law: Any, lists: Rows, first: int, stride: int, out: Quads) -> None:
     nodes, floors, rows, groups = targets
     points, links, cells = sources
     exponent, solid, angle, allowed = law
@@ -139,9 +137,7 @@ def _push_groups(
                 dx, dy, dz = _from_cell(these, cells, cell, mass, exponent)
                 x, y, z = x + dx, y + dy, z + dz
             for entry in range(near):
-                dx, dy, dz, more = _from_points(
-                    these, points, lists[entry, 1], lists[entry, 2], exponent, solid
-                )
+                dx, dy, dz, more = _from_points(these, points, lists[entry, 1], lists[entry, 2], exponent, solid)
                 x, y, z, crowding = x + dx, y + dy, z + dz, crowding + more
             for each in range(min(WIDTH, stop - start)):
                 push = quad(lane(x, each), lane(y, each), lane(z, each), lane(crowding, each))

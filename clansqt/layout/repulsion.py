@@ -59,9 +59,7 @@ class FarField:
         self._stops = np.empty(size, dtype=np.int32)
 
     def _build(self, nodes: Quads) -> Rows:
-        count = tree.build(
-            nodes, self._order, self._points, self._links, self._cells, self._groups, self._stops
-        )
+        count = tree.build(nodes, self._order, self._points, self._links, self._cells, self._groups, self._stops)
         return self._groups[:count]
 
     def spatial_order(self, nodes: Quads) -> Rows:

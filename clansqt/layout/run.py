@@ -31,9 +31,7 @@ class Run(ABC):
         self._edges = document.edges
         self._rounds_before = document.rounds_done
         size = self._edges.size
-        self._movable = (
-            np.ones(size, bool) if movable is None else mask_of(movable, document.size)[document.rows]
-        )
+        self._movable = np.ones(size, bool) if movable is None else mask_of(movable, document.size)[document.rows]
         self.finished = not self._movable.any()
         self._start = loosened(document.shown_positions, self._forces.dims, self._movable)
         nodes = new_quads(size)

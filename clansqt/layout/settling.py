@@ -41,9 +41,7 @@ class SettlingRun(Run):
         self._cheap = size <= 2000 and len(self._edges) <= 500_000
         self._patience = _FINE_PATIENCE if self._cheap else _PATIENCE
         self._sort_at = _SORT_AT if self._sortable and not document.laid_out else None
-        self._constant = (
-            forces.attraction_exponent == 1 >= forces.repulsion_exponent and not self._field.struts
-        )
+        self._constant = forces.attraction_exponent == 1 >= forces.repulsion_exponent and not self._field.struts
         self._core = 0.4
         self._stiffness = stiffness_of(self._field, self._core if self._constant else 0)
         self._velocity, self._step = new_quads(size), new_quads(size)
@@ -117,9 +115,7 @@ class SettlingRun(Run):
     def status(self) -> str:
         if not self.finished:
             return f"Settling, step {self.steps:,}"
-        return (
-            "Settled" if self.balanced else f"Stopped after {self.steps:,} steps: the forces do not balance"
-        )
+        return "Settled" if self.balanced else f"Stopped after {self.steps:,} steps: the forces do not balance"
 
     @property
     def progress(self) -> float:

@@ -53,9 +53,7 @@ class Springs:
             adjacency.reweigh(starts, partners, self._values, nodes, self._power, weights, self.sums)
         vectors = nodes, out, out, out
         with running_on(self._threads):
-            pulls.sweep(
-                pulls.MULTIPLY, self._graph, self._laplacian, vectors, 0.0, self._shares, self._block_sums
-            )
+            pulls.sweep(pulls.MULTIPLY, self._graph, self._laplacian, vectors, 0.0, self._shares, self._block_sums)
 
     def give_way(self, force: Quads, factor: float, shifts: Singles, inverses: Singles, out: Quads) -> None:
         """Write how far the nodes yield to `force`, under a system as `pulls` describes it."""

@@ -79,9 +79,7 @@ def _measure(points: Quads, links: Rows, cells: Quads, cell: int) -> None:
 
 
 @kernel(uses=("lanes",))
-def build(
-    nodes: Quads, order: Rows, points: Quads, links: Rows, cells: Quads, groups: Rows, stops: Rows
-) -> int:
+def build(nodes: Quads, order: Rows, points: Quads, links: Rows, cells: Quads, groups: Rows, stops: Rows) -> int:
     """Sort `order` into tree order, with `points = nodes[order]`, and return the number of groups.
 
     A row of `groups` is a range of points and its cell. There is room for 2n cells and n groups.

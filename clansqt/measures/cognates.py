@@ -40,9 +40,7 @@ def compare(
     in_use, meaning = np.unique(judgements.meaning, return_inverse=True)
     labels, label = coded(judgements.texts.tolist())
     sets = np.where(judgements.texts == UNIQUE, -1, meaning * len(labels) + label)
-    matrix = _not_cognate(
-        len(sample.rows), language[language >= 0], meaning, sets, times_drawn(len(in_use), random)
-    )
+    matrix = _not_cognate(len(sample.rows), language[language >= 0], meaning, sets, times_drawn(len(in_use), random))
     return Comparison(sample.rows, matrix, sample.notes)
 
 

@@ -60,9 +60,7 @@ def differing(values: Rows, weights: Floats, least_shared: int, as_share: bool) 
     states = firsts[features] + values[languages, features]
     is_shared = np.bincount(states, minlength=firsts[-1]) > 1
     if len(values) * (columns := int(is_shared.sum())) > MOST_CELLS:
-        raise UserError(
-            f"{len(values):,} languages × {columns:,} values are more than the limit of {MOST_CELLS:,}."
-        )
+        raise UserError(f"{len(values):,} languages × {columns:,} values are more than the limit of {MOST_CELLS:,}.")
     has = np.zeros((len(values), columns))
     shared = is_shared[states]
     has[languages[shared], (np.cumsum(is_shared) - 1)[states[shared]]] = 1
@@ -159,9 +157,7 @@ def compare(
 ) -> Comparison:
     sample, weights = _weighed(table, rows, settings)
     least = min(10, math.ceil(len(weights) / 2)) if settings.min_shared is None else settings.min_shared
-    matrix = differing(
-        table.values[sample.rows], weights * times_drawn(len(weights), random), least, as_share
-    )
+    matrix = differing(table.values[sample.rows], weights * times_drawn(len(weights), random), least, as_share)
     return Comparison(sample.rows, matrix, sample.notes)
 
 

@@ -54,9 +54,7 @@ def evidence(
     )
     summary = f"Words of the same meaning differ by {own.mean():.3f} on average, over {len(shared)} meanings"
     if divided and len(shared) > 1:
-        summary += (
-            f"; words of different meanings by {normalised[~np.eye(len(shared), dtype=bool)].mean():.3f}"
-        )
+        summary += f"; words of different meanings by {normalised[~np.eye(len(shared), dtype=bool)].mean():.3f}"
     return Evidence(f"{summary}. The closest come first.", columns, table)
 
 
@@ -66,9 +64,7 @@ def _measure(name: str, label: str, description: str, divided: bool) -> Measure:
 
 
 MEASURES = (
-    _measure(
-        "ldn", "Edit distance (LDN)", "The mean edits per sound between words of the same meaning.", False
-    ),
+    _measure("ldn", "Edit distance (LDN)", "The mean edits per sound between words of the same meaning.", False),
     _measure(
         "ldnd",
         "Edit distance against chance (LDND)",

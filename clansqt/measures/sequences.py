@@ -49,9 +49,7 @@ def evidence(data: Sequences, rows: Rows, settings: SearchSettings, first: int, 
     for start in range(0, len(upper), _LINE):
         above, shared, below = (text[start : start + _LINE] for text in (upper, middle, lower))
         lines.append((str(places[0] + 1), above, shared, below, str(places[1] + 1)))
-        places = [
-            place + len(text) - text.count("-") for place, text in zip(places, (above, below), strict=True)
-        ]
+        places = [place + len(text) - text.count("-") for place, text in zip(places, (above, below), strict=True)]
     identical = sum(mark not in "+·" for mark in middle) / len(middle)
     return Evidence(
         f"{summary}, {identical:.0%} identical, by the built-in search.",

@@ -139,9 +139,7 @@ def _vocabulary(lists: WordLists, chosen: tuple[int, ...], settings: WordSetting
     least = max(1, math.ceil(settings.coverage * len(meanings) / 100))
     covered = np.count_nonzero(words != "", axis=1) >= least
     advice = "“Least coverage” (--coverage) changes that."
-    sample = sample.keeping(
-        covered, f"lists with fewer than {least} of the {len(meanings)} meanings. {advice}"
-    )
+    sample = sample.keeping(covered, f"lists with fewer than {least} of the {len(meanings)} meanings. {advice}")
     words = words[covered]
     cells = words.ravel().tolist()
     distinct = sorted({"", *cells})
@@ -163,9 +161,7 @@ def _first_forms(lists: WordLists, rows: Rows, with_loans: bool) -> NDArray[Any]
     return forms
 
 
-def _in_sounds(
-    sample: Sample, forms: NDArray[Any], notation: str | None, alphabet: str
-) -> tuple[Sample, NDArray[Any]]:
+def _in_sounds(sample: Sample, forms: NDArray[Any], notation: str | None, alphabet: str) -> tuple[Sample, NDArray[Any]]:
     given = forms != ""
     written = forms[given].tolist()
     if notation is None:
@@ -174,9 +170,7 @@ def _in_sounds(
         sample = sample.noting(f"The forms were read as {label}. “Notation” (--notation) changes that.")
     transcription = transcribed(written, notation, alphabet)
     if transcription.unmapped:
-        symbols = tuple(
-            f"{sign} (U+{ord(sign):04X} {unicode_name(sign, '')})" for sign in transcription.unmapped
-        )
+        symbols = tuple(f"{sign} (U+{ord(sign):04X} {unicode_name(sign, '')})" for sign in transcription.unmapped)
         shown = " ".join(transcription.unmapped[:30])
         sample = sample.noting(f"Symbols that stand for no known sound were skipped: {shown}", symbols)
     spoken = transcription.words

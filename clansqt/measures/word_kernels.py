@@ -211,9 +211,7 @@ def _to_ranks(table: Any, row_lengths: Any, lengths: Any, height: int, ranks: An
 
 
 @kernel()
-def _add_surprise(
-    table: Any, width: int, meanings: Any, others: Any, weights: Any, logs: Any, values: Any
-) -> None:
+def _add_surprise(table: Any, width: int, meanings: Any, others: Any, weights: Any, logs: Any, values: Any) -> None:
     """Add -ln p of the meanings whose own pair has a rank inside the table's band."""
     count = len(meanings)
     size = -(-count * count // LANES) * LANES

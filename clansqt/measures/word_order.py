@@ -16,9 +16,7 @@ def _compare(measure: str, texts: Texts, rows: Rows, settings: AlignerSettings) 
     return compare_translations(texts, rows, settings, measure)
 
 
-def _evidence(
-    measure: str, texts: Texts, rows: Rows, settings: AlignerSettings, first: int, second: int
-) -> Evidence:
+def _evidence(measure: str, texts: Texts, rows: Rows, settings: AlignerSettings, first: int, second: int) -> Evidence:
     from clansqt.measures.alignment.pair import alignment_of
 
     alignment = alignment_of(texts, first, second, settings)

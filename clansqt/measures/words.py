@@ -31,9 +31,7 @@ def _ranks(longest: int) -> Any:
     matches, summed = np.indices((longest + 1, 2 * longest + 1))
     ranks = np.zeros((longest + 1, *matches.shape), dtype=np.int64)
     for height in range(1, longest + 1):
-        possible = (
-            (matches > 0) & (matches <= height) & (2 * matches <= summed) & (summed <= height + longest)
-        )
+        possible = (matches > 0) & (matches <= height) & (2 * matches <= summed) & (summed <= height + longest)
         ranks[height][possible] = 1 + np.unique(matches[possible] / summed[possible], return_inverse=True)[1]
     return ranks
 
@@ -56,9 +54,7 @@ def evidence(lists: WordLists, rows: Rows, settings: WordSettings, first: int, s
         )
         for each in np.argsort(-surprise, kind="stable")
     )
-    summary = (
-        f"{len(shared)} shared meanings add up to {surprise.sum():.2f}. The least likely matches come first."
-    )
+    summary = f"{len(shared)} shared meanings add up to {surprise.sum():.2f}. The least likely matches come first."
     columns = ("Meaning", lists.names[first], lists.names[second], "Similarity σ", "Chance p", "Adds")
     return Evidence(summary if table else "They share no meaning.", columns, table)
 

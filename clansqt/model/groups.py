@@ -78,8 +78,7 @@ class GroupSet:
 
 def coloured_set(name: str, members: Iterable[tuple[str, Rows]]) -> GroupSet:
     groups = (
-        Group(title, as_rows(rows), GroupLook(palette_colour(index)))
-        for index, (title, rows) in enumerate(members)
+        Group(title, as_rows(rows), GroupLook(palette_colour(index))) for index, (title, rows) in enumerate(members)
     )
     return GroupSet(name, tuple(groups))
 

@@ -56,9 +56,7 @@ class Style(Settings):
         "attraction in red, and those too short in blue.",
         choices={"strength": "Strength", "frustration": "Frustration"},
     )
-    edge_width: float | None = option(
-        None, "Edge width", "The width of edges in pixels.", of=float, limits=(0.1, 20)
-    )
+    edge_width: float | None = option(None, "Edge width", "The width of edges in pixels.", of=float, limits=(0.1, 20))
     edge_opacity: float = option(
         1.0, "Edge opacity", "Below 1 makes the edges fainter, above 1 stronger.", limits=(0.05, 20)
     )
@@ -85,9 +83,7 @@ class Style(Settings):
     label_numbers: bool = option(
         False, "Label by number", "Label points with their number in the file, counted from 0."
     )
-    label_length: int = option(
-        32, "Longest label", "Labels are cut short after this many characters.", limits=(4, 500)
-    )
+    label_length: int = option(32, "Longest label", "Labels are cut short after this many characters.", limits=(4, 500))
     font: str | None = option(None, "Font", "The typeface of all text.", of=str, control="font")
     font_size: int = option(12, "Font size", "The height of text in pixels.", limits=(4, 72))
 

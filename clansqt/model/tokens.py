@@ -50,6 +50,4 @@ def without_punctuation(outside: OutsideLinks) -> OutsideLinks:
             place = start + rows[:, column]
             rows[:, column] = np.where(is_word[place], words_before[place] - words_before[start], -1)
         sides.append([[token for token in verse if token not in punctuation] for verse in verses])
-    return OutsideLinks(
-        Bitext(outside.bitext.ids, *sides), [rows[rows.min(axis=1) >= 0] for rows in directions]
-    )
+    return OutsideLinks(Bitext(outside.bitext.ids, *sides), [rows[rows.min(axis=1) >= 0] for rows in directions])

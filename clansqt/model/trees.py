@@ -49,9 +49,7 @@ class Splits:
     def smaller_sides(self) -> tuple[Rows, Rows]:
         """Starts and stops that may run on past the end of the cycle."""
         inner = 2 * (self.stops - self.starts) <= len(self.cycle)
-        return np.where(inner, self.starts, self.stops), np.where(
-            inner, self.stops, self.starts + len(self.cycle)
-        )
+        return np.where(inner, self.starts, self.stops), np.where(inner, self.stops, self.starts + len(self.cycle))
 
     def smaller_side(self, split: int) -> Rows:
         starts, stops = self.smaller_sides

@@ -75,12 +75,8 @@ class GeographySettings(Settings):
         of=str,
         choices={"atlantic": "Atlantic", "pacific": "Pacific"},
     )
-    latitude: str | None = option(
-        None, "Latitude", "The column of degrees north.", of=str, control="attribute"
-    )
-    longitude: str | None = option(
-        None, "Longitude", "The column of degrees east.", of=str, control="attribute"
-    )
+    latitude: str | None = option(None, "Latitude", "The column of degrees north.", of=str, control="attribute")
+    longitude: str | None = option(None, "Longitude", "The column of degrees east.", of=str, control="attribute")
 
 
 @dataclass(frozen=True)
@@ -109,9 +105,7 @@ class MatrixSettings(Settings):
 
 @dataclass(frozen=True)
 class SeparationSettings(Settings):
-    shuffles: int = option(
-        10_000, "Shuffles", "How often the group labels are shuffled.", limits=(1, 1_000_000)
-    )
+    shuffles: int = option(10_000, "Shuffles", "How often the group labels are shuffled.", limits=(1, 1_000_000))
     seed: int = option(0, "Seed", "The same seed gives the same shuffles.", limits=(0, 2**31 - 1))
 
 

@@ -33,9 +33,7 @@ class Entries:
     loan: NDArray[np.bool_]
 
     @classmethod
-    def of(
-        cls, language: ArrayLike, meaning: ArrayLike, texts: Sequence[str], loan: ArrayLike = False
-    ) -> "Entries":
+    def of(cls, language: ArrayLike, meaning: ArrayLike, texts: Sequence[str], loan: ArrayLike = False) -> "Entries":
         loans = np.broadcast_to(np.asarray(loan, dtype=bool), len(texts))
         return cls(as_rows(language), as_rows(meaning), np.fromiter(texts, object, len(texts)), loans)
 

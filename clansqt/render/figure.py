@@ -41,10 +41,7 @@ def paint_vectors(page: Page, device: QPaintDevice, scale: float, left: float = 
     """`scale` is the device's units for one pixel of the shot. Vast layers become an image."""
     layers = page.shot.layers
     rasterised: list[type[Markers | Lines]] = []
-    if (
-        sum(len(each.ends) for each in layers if isinstance(each, Lines) and each.thinnable)
-        > MOST_VECTOR_LINES
-    ):
+    if sum(len(each.ends) for each in layers if isinstance(each, Lines) and each.thinnable) > MOST_VECTOR_LINES:
         rasterised.append(Lines)
     if sum(len(each.positions) for each in layers if isinstance(each, Markers)) > MOST_VECTOR_MARKERS:
         rasterised += [Lines, Markers]

@@ -73,7 +73,7 @@ class FrameMaker:
         composed = time.perf_counter()
         cost = 0.0 if self._kept(shot.layers, shot.panes[0], shot, density) else _cost_of_edges(shot, density)
         smooth = _SMOOTH_LINES_COST * cost <= self._budget
-        detail = Detail(min(1, self._budget / cost) if cost else 1, self._marker_step(shot) , smooth)
+        detail = Detail(min(1, self._budget / cost) if cost else 1, self._marker_step(shot), smooth)
         frame = self._paint(shot, density, detail)
         self.frame_seconds = time.perf_counter() - started
         if cost > _LEAST_BUDGET / _SMOOTH_LINES_COST:

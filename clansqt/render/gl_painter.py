@@ -133,9 +133,7 @@ class GlPainter:
         GL.glEnableVertexAttribArray(slot)
         GL.glVertexAttribPointer(slot, 4, GL.GL_UNSIGNED_BYTE, True, 4 * step, None)
 
-    def _draw_lines(
-        self, layer: Lines, theme: Theme, density: float, detail: Detail, common: dict[str, Any]
-    ) -> None:
+    def _draw_lines(self, layer: Lines, theme: Theme, density: float, detail: Detail, common: dict[str, Any]) -> None:
         if not (count := detail.count(layer)):
             return
         width = layer.width * density
@@ -159,9 +157,7 @@ class GlPainter:
             if lines == _LINES_A_SLICE:
                 GL.glFinish()
 
-    def _draw_markers(
-        self, layer: Markers, theme: Theme, density: float, step: int, common: dict[str, Any]
-    ) -> None:
+    def _draw_markers(self, layer: Markers, theme: Theme, density: float, step: int, common: dict[str, Any]) -> None:
         shaped = bool(np.any(layer.shapes))
         if shaped and not self._has_outlines:
             _send_outlines()

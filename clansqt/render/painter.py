@@ -110,9 +110,7 @@ class ShotPainter:
         for text in overlay.texts:
             if text.backed:
                 width, height = text.width + 4, text.font.height
-                self._painter.drawRoundedRect(
-                    QRectF(text.x - width / 2, text.y - height / 2, width, height), 3, 3
-                )
+                self._painter.drawRoundedRect(QRectF(text.x - width / 2, text.y - height / 2, width, height), 3, 3)
         for (font, colour), texts in groupby(overlay.texts, lambda text: (text.font, text.colour)):
             self._painter.setFont(qt_font(font))
             self._painter.setPen(self._colour(colour))
@@ -204,9 +202,7 @@ class ShotPainter:
         corners, joined = _closed_rings(layer)
         path: QPainterPath = arrayToQPath(*pane.pixels(corners), connect=joined)
         self._painter.setBrush(self._colour(layer.fill) if layer.fill else Qt.BrushStyle.NoBrush)
-        outline = layer.outline and QPen(
-            self._colour(layer.outline), layer.width, j=Qt.PenJoinStyle.RoundJoin
-        )
+        outline = layer.outline and QPen(self._colour(layer.outline), layer.width, j=Qt.PenJoinStyle.RoundJoin)
         self._painter.setPen(outline or QPen(Qt.PenStyle.NoPen))
         self._painter.drawPath(path)
 
@@ -229,9 +225,7 @@ class ShotPainter:
             return np.clip((middles - ends[0]) / (ends[1] - ends[0]) * count, 0, count - 1).astype(np.intp)
 
         lines = layer.pixels[cells(box.top, box.bottom, y, layer.pixels.shape[0])]
-        pixels = self._theme.resolved(
-            lines.take(cells(box.left, box.right, x, layer.pixels.shape[1]), axis=1)
-        )
+        pixels = self._theme.resolved(lines.take(cells(box.left, box.right, x, layer.pixels.shape[1]), axis=1))
         image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888)
         self._painter.drawImage(rectangle(box), image.copy())
 

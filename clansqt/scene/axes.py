@@ -33,9 +33,7 @@ def set_axes(
     for value, x in _ticks(projection, 0, 6.5 * typesetter.font.size):
         grid.append((x, area.top, x, area.bottom))
         frame.append((x, area.bottom, x, area.bottom + _TICK))
-        over.texts.append(
-            small.at(axes[0].text(value), x, area.bottom + _TICK + 0.6 * line, ink(0.8), align=0.5)
-        )
+        over.texts.append(small.at(axes[0].text(value), x, area.bottom + _TICK + 0.6 * line, ink(0.8), align=0.5))
     for value, y in _ticks(projection, 1, 4 * typesetter.font.size):
         grid.append((area.left, y, area.right, y))
         frame.append((area.left - _TICK, y, area.left, y))
@@ -68,7 +66,5 @@ def _ticks(projection: Projection, axis: int, least_pixels: float) -> list[tuple
     scale, offset = projection.matrix[axis, axis], projection.matrix[axis, 3]
     low, high = sorted((edge - offset) / scale for edge in projection.area[axis::2])
     step = round_step(least_pixels / abs(scale))
-    values = [
-        float(f"{count * step:.12g}") for count in range(math.ceil(low / step), math.floor(high / step) + 1)
-    ]
+    values = [float(f"{count * step:.12g}") for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
     return [(value, float(value * scale + offset)) for value in values]

@@ -25,9 +25,7 @@ def fitted(scene: Scene, rotation: Floats, area: Box, typesetter: Typesetter) ->
             chosen, lengths, heights = _label_sizes(layer, typesetter)
             heading = headings(layer, chosen, flip[:, None] * rotation[:2])
             tips, thickness = heading * lengths[:, None], np.abs(heading[:, ::-1]) * heights[:, None] / 2
-            places.append(
-                np.column_stack([along(layer.positions[chosen], axis) for axis in rotation[:2]]) * flip
-            )
+            places.append(np.column_stack([along(layer.positions[chosen], axis) for axis in rotation[:2]]) * flip)
             before.append(np.minimum(tips, 0) - thickness)
             after.append(np.maximum(tips, 0) + thickness)
     place, starts, stops = np.concatenate(places), np.concatenate(before), np.concatenate(after)
@@ -81,9 +79,7 @@ def _points_of(layer: Layer) -> Points:
 
 def _margin(scene: Scene, area: Box) -> float:
     side = min(area.width, area.height)
-    widest = max(
-        (np.max(each.sizes, initial=0) for each in scene.layers if isinstance(each, Markers)), default=0
-    )
+    widest = max((np.max(each.sizes, initial=0) for each in scene.layers if isinstance(each, Markers)), default=0)
     roaming = any(isinstance(each, Labels) and each.directions is None for each in scene.layers)
     return min(side / 4, 0.7 * float(widest) + 6 + (0.04 * side if roaming else 0))
 

@@ -120,13 +120,9 @@ class Placer:
             texts.append(Text(text, font, tuple(colour), 0, 0, width, 0, backed or layer.groups is not None))
         return texts
 
-    def _place_directed(
-        self, layer: Labels, chosen: Indices, texts: list[Text], anchors: Floats, gaps: Floats
-    ) -> None:
+    def _place_directed(self, layer: Labels, chosen: Indices, texts: list[Text], anchors: Floats, gaps: Floats) -> None:
         runs = headings(layer, chosen, self.projection.matrix)
-        for index, text, anchor, gap, heading in zip(
-            chosen.tolist(), texts, anchors, gaps, runs, strict=True
-        ):
+        for index, text, anchor, gap, heading in zip(chosen.tolist(), texts, anchors, gaps, runs, strict=True):
             x, y = (anchor + heading * (gap + text.width / 2)).tolist()
             cosine, sine = (heading if heading[0] > 1e-6 or heading[1] < -0.999999 else -heading).tolist()
             # In a list of rows, a label beside another would lie across that row's lines.
@@ -136,9 +132,7 @@ class Placer:
                 degrees = round(float(np.degrees(np.arctan2(sine, cosine))), 3)
                 self._keep(PlacedLabel(text._replace(x=x, y=y, degrees=degrees), layer, index), shape)
 
-    def _collides(
-        self, x: float, y: float, half_width: float, half_height: float, cos: float, sin: float
-    ) -> bool:
+    def _collides(self, x: float, y: float, half_width: float, half_height: float, cos: float, sin: float) -> bool:
         """Two rectangles are apart if they are apart along a side of either."""
         other_x, other_y, widths, heights, cosines, sines = self._taken[: len(self.placed)].T
         dx, dy = other_x - x, other_y - y

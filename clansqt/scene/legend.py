@@ -27,14 +27,10 @@ def set_legends(legends: Sequence[Legend], frame: Box, typesetter: Typesetter, o
 
     lines_left = (frame.height - 2 * _PADDING) / line - sum(3.6 if each.bar else 1.6 for each in legends)
     longest = max(legends, key=lambda legend: len(legend.keys))
-    lines_left -= (
-        sum(_step(each.keys, line) * len(each.keys) for each in legends if each is not longest) / line
-    )
+    lines_left -= sum(_step(each.keys, line) * len(each.keys) for each in legends if each is not longest) / line
     rows = max(2, int(lines_left * line / _step(longest.keys, line)))
     column = min(widest, max(_natural_width(each, rows, small, heading) for each in legends))
-    columns = int(
-        np.clip(math.ceil(len(longest.keys) / rows), 1, max(1, _LARGEST_SHARE * frame.width // column))
-    )
+    columns = int(np.clip(math.ceil(len(longest.keys) / rows), 1, max(1, _LARGEST_SHARE * frame.width // column)))
 
     width = columns * column + _PADDING
     left, y = frame.right - width, frame.top + _PADDING
@@ -101,9 +97,7 @@ def _set_keys(
     x, y = left + across * column, top + (down + 0.5) * step
     for place, text in enumerate(words):
         colour = ink(0.9 if place < len(shown) else 0.6)
-        overlay.texts.append(
-            small.at(small.cut(text, column - indent - 8), x[place] + indent, y[place], colour)
-        )
+        overlay.texts.append(small.at(small.cut(text, column - indent - 8), x[place] + indent, y[place], colour))
     overlay.layers.append(
         Markers(
             np.column_stack([x + indent / 2 - 3, y])[: len(shown)],

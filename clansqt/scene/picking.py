@@ -46,17 +46,13 @@ def hit_at(shot: Shot, x: float, y: float) -> Hit | None:
     lines = [each for each in top_first if isinstance(each, Lines) and (each.picks or each.describe)]
     if hit := _line_hit(lines, pane, x, y):
         return hit
-    return next(
-        filter(None, (_image_hit(each, pane, x, y) for each in top_first if isinstance(each, Image))), None
-    )
+    return next(filter(None, (_image_hit(each, pane, x, y) for each in top_first if isinstance(each, Image))), None)
 
 
 def rows_inside(shot: Shot, outline: Floats) -> Rows:
     """The items whose markers, or failing those their labels, lie inside a closed outline of pixels."""
     pane = shot.pane_at(outline[0, 0])
-    named = [
-        each for each in shot.scene.layers if isinstance(each, Markers | Labels) and each.rows is not None
-    ]
+    named = [each for each in shot.scene.layers if isinstance(each, Markers | Labels) and each.rows is not None]
     found = [NO_ROWS]
     inside = _filled(outline, int(pane.area.right) + 1, int(pane.area.bottom) + 1)
     for layer in [each for each in named if isinstance(each, Markers)] or named:
@@ -116,9 +112,7 @@ def _marker_hit(layer: Markers, pane: Projection, x: float, y: float) -> Hit | N
     place = under[-1] if len(under) else np.nanargmin(beyond)
     marker = near[place]
     row = int(layer.rows[marker])
-    return Hit(
-        lambda: as_rows([row]), row, ring=(float(across[marker]), float(down[marker]), float(radii[place]))
-    )
+    return Hit(lambda: as_rows([row]), row, ring=(float(across[marker]), float(down[marker]), float(radii[place])))
 
 
 def _strokes(layer: Lines, pane: Projection, chosen: NDArray[np.bool_] | list[int] | slice) -> Floats:
@@ -143,9 +137,7 @@ def _line_hit(layers: list[Lines], pane: Projection, x: float, y: float) -> Hit 
     strokes = [_strokes(layer, pane, [line])]
     if layer.bundles is not None:
         bundle = layer.bundles[line]
-        strokes = [
-            _strokes(each, pane, each.bundles == bundle) for each in layers if each.bundles is not None
-        ]
+        strokes = [_strokes(each, pane, each.bundles == bundle) for each in layers if each.bundles is not None]
     return Hit(
         partial(layer.picks, line) if layer.picks else lambda: NO_ROWS,
         text=layer.describe(line) if layer.describe else "",

@@ -33,7 +33,5 @@ def marked_layers(scene: Scene, selection: Rows, theme: Theme) -> list[Layer]:
 
 
 def _only(layer: Markers, chosen: np.ndarray) -> Markers:
-    arrays: dict[str, Any] = {
-        name: each for name, each in vars(layer).items() if isinstance(each, np.ndarray)
-    }
+    arrays: dict[str, Any] = {name: each for name, each in vars(layer).items() if isinstance(each, np.ndarray)}
     return replace(layer, **{name: each[chosen] for name, each in arrays.items() if each.ndim})

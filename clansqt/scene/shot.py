@@ -103,15 +103,9 @@ def compose(
         slots = placer.slots
     _set_labels(labels, over)
 
-    layers = [
-        each for each in marked_layers(scene, viewpoint.selection, theme) if not isinstance(each, Labels)
-    ]
-    arrived = not is_fitting(camera) or (
-        pane.is_near(whole) and np.allclose(pane.scale, whole.scale, 1e-9, 0)
-    )
-    return Shot(
-        scene, viewpoint, theme, layers, panes, whole, arrived, under, over, labels, slots, legend_width
-    )
+    layers = [each for each in marked_layers(scene, viewpoint.selection, theme) if not isinstance(each, Labels)]
+    arrived = not is_fitting(camera) or (pane.is_near(whole) and np.allclose(pane.scale, whole.scale, 1e-9, 0))
+    return Shot(scene, viewpoint, theme, layers, panes, whole, arrived, under, over, labels, slots, legend_width)
 
 
 def _legends(scene: Scene, viewpoint: Viewpoint) -> list[Legend]:

@@ -56,9 +56,7 @@ class Typesetter:
     font: Font
     measure: Measure
 
-    def at(
-        self, text: str, x: float, y: float, colour: Colour, *, align: float = 0, degrees: float = 0
-    ) -> Text:
+    def at(self, text: str, x: float, y: float, colour: Colour, *, align: float = 0, degrees: float = 0) -> Text:
         """`align` is the share of the text that lies left of `x`."""
         width = self.width(text)
         return Text(text, self.font, colour, x + (0.5 - align) * width, y, width, degrees)

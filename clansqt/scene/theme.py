@@ -52,9 +52,7 @@ class Theme:
 
     def resolved(self, colours: Colours | Colour) -> Colours:
         """With the theme's own colours in place of `ink`, `soft` and `paper`."""
-        strong, quiet = (
-            ((228, 231, 236), (132, 141, 156)) if self.is_dark else ((30, 34, 42), (112, 121, 135))
-        )
+        strong, quiet = ((228, 231, 236), (132, 141, 156)) if self.is_dark else ((30, 34, 42), (112, 121, 135))
         result = np.array(colours, dtype=np.uint8, order="C")
         codes = result.view("<u4")[..., 0] & 0xFFFFFF
         for stand_in, actual in ((_INK, strong), (_SOFT, quiet), (_PAPER, self.background[:3])):

@@ -22,9 +22,7 @@ _CLASSIFYING = re.compile(
     r"fam|genus|branch|clade|(glottolog|ethnologue) \d|group|class|phylum|kingdom|stock|cluster|categor|^(order|language)$",
     re.I,
 )
-_BOOKKEEPING = re.compile(
-    r"source|licen[cs]e|terms|note|comment|author|colou?r|kind|sample|(^|[ _])id$", re.I
-)
+_BOOKKEEPING = re.compile(r"source|licen[cs]e|terms|note|comment|author|colou?r|kind|sample|(^|[ _])id$", re.I)
 _TELLABLE_COLOURS = 14
 
 
@@ -68,9 +66,7 @@ def rows_where(content: Dataset | Document, where: Sequence[tuple[str, str]]) ->
         for value, match in zip(values, matches, strict=True):
             if not match.any():
                 present = Note("Its values", tuple(text for text, _ in Counter(texts).most_common() if text))
-                raise UserError(
-                    f"No item has “{value}” in the column “{attribute.name}”. {present.brief(12)}."
-                )
+                raise UserError(f"No item has “{value}” in the column “{attribute.name}”. {present.brief(12)}.")
         passes &= np.any(matches, axis=0)
     if where and not passes.any():
         raise UserError("No item passes all the filters at once.")
@@ -115,9 +111,7 @@ def _column(content: Dataset | Document, name: str) -> Attribute:
 
 def _set_named(document: Document, name: str) -> GroupSet | None:
     wanted = name.strip().casefold()
-    return next(
-        (each for each in document.group_sets if each.groups and each.name.casefold() == wanted), None
-    )
+    return next((each for each in document.group_sets if each.groups and each.name.casefold() == wanted), None)
 
 
 def _members(groups: GroupSet) -> dict[str, list[int]]:

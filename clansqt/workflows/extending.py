@@ -41,9 +41,7 @@ def search_settings(document: Document) -> SearchSettings:
     recipe = document.recipe
     options = recipe.options if recipe and recipe.measure == "sequences" else {}
     known = {name: value for name, value in options.items() if name in SearchSettings.options()}
-    return replace(
-        SearchSettings(**known), program="built-in", bits_per_residue=document.pairs.kind is Kind.SCORE
-    )
+    return replace(SearchSettings(**known), program="built-in", bits_per_residue=document.pairs.kind is Kind.SCORE)
 
 
 def extended(
@@ -78,11 +76,7 @@ def extended(
         rule = EdgeRule(cutoff=1e-4, strongest=rule.strongest)
     if len(usable) < document.size:
         lacking = np.setdiff1d(np.arange(document.size), usable)
-        notes += (
-            Note(
-                "Items of the map that could not be searched", tuple(document.names[row] for row in lacking)
-            ),
-        )
+        notes += (Note("Items of the map that could not be searched", tuple(document.names[row] for row in lacking)),)
 
     names = document.names + names
     found, remarks = pairs_among_all(names, old + sequences, settings, 0 if afresh else document.size)
@@ -138,9 +132,7 @@ def _joined(old: Pairs, new: PairList, rule: EdgeRule) -> PairList:
 def _grown_attributes(document: Document, origins: list[str]) -> tuple[Attribute, ...]:
     rows = as_rows(np.r_[: document.size, [-1] * len(origins)])
     earlier = find_attribute(document.attributes, ADDED_FROM)
-    added = Attribute.of_texts(
-        ADDED_FROM, [*(earlier.texts() if earlier else [""] * document.size), *origins]
-    )
+    added = Attribute.of_texts(ADDED_FROM, [*(earlier.texts() if earlier else [""] * document.size), *origins])
     return (*(each.take(rows) for each in document.attributes if each is not earlier), added)
 
 
@@ -182,6 +174,4 @@ def _placed(old: Floats, found: PairList, dims: int) -> Floats:
 def _about(scale: "Scale") -> tuple[Note, ...]:
     if scale.kind is not Kind.EVALUE or abs(np.log10(at := scale.converted(np.array(1e-10))) + 10) < 1:
         return ()
-    return (
-        Note(f"New values were put on the map's own scale, where an E-value of 1e-10 counts as {at:.0e}."),
-    )
+    return (Note(f"New values were put on the map's own scale, where an E-value of 1e-10 counts as {at:.0e}."),)

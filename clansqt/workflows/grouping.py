@@ -56,9 +56,7 @@ def grouped_by_column(document: Document, column: str, ranges: int = 0) -> Group
 def likely_pattern(names: Sequence[str]) -> str:
     """The first of `PATTERNS` that matches most names."""
     sample = [name[:500] for name in names[:: len(names) // 50 + 1]]
-    fitting = (
-        each for each in PATTERNS.values() if labels_by_pattern(sample, each).count("") < len(sample) / 2
-    )
+    fitting = (each for each in PATTERNS.values() if labels_by_pattern(sample, each).count("") < len(sample) / 2)
     return next(fitting, r"^\S+")
 
 
@@ -76,9 +74,7 @@ def labels_by_pattern(names: Sequence[str], pattern: str) -> list[str]:
     except (regex.error, OverflowError, RecursionError) as error:
         raise UserError(f"The pattern is not a regular expression: {error}.") from error
     except TimeoutError as error:
-        raise UserError(
-            "The pattern takes too long. Avoid a repeat inside a repeat, such as (a+)+."
-        ) from error
+        raise UserError("The pattern takes too long. Avoid a repeat inside a repeat, such as (a+)+.") from error
     return labels
 
 
@@ -127,10 +123,7 @@ def grouped_like(document: Document, path: str | PathLike[str]) -> Grouping:
         return rows if other.names == document.names else matcher.rows(other.names[row] for row in rows)
 
     for each in sorted(sets, key=lambda each: each is other.groups):
-        groups = (
-            replace(one, rows=here(one.rows), look=replace(one.look, label_offset=None))
-            for one in each.groups
-        )
+        groups = (replace(one, rows=here(one.rows), look=replace(one.look, label_offset=None)) for one in each.groups)
         title = each.name if len(sets) > 1 else Path(path.name).stem
         kept = tuple(group for group in groups if len(group.rows))
         document = document.with_group_set(replace(each, name=title, groups=kept)) if kept else document
@@ -186,9 +179,7 @@ class _Matcher:
         rest = rows_of(~mask_of(as_rows(list(self._matched)), len(self._own)))
         notes = (
             Note(f"Names in {title} that match no item", tuple(self._unknown)),
-            Note(
-                f"Names in {title} that fit several items and were not used{advice}", tuple(self._ambiguous)
-            ),
+            Note(f"Names in {title} that fit several items and were not used{advice}", tuple(self._ambiguous)),
             Note(f"Items that are in no group of {title}", tuple(self._own[row] for row in rest)),
         )
         told = tuple(note for note in notes if note.items)

@@ -97,9 +97,7 @@ def make_recipe(
     return Recipe(sources, reading, measure, options, texts, _absolute(attributes))
 
 
-def open_document(
-    paths: AnyPath | Iterable[AnyPath], *, group_by: str | None = None, **choices: Any
-) -> Document:
+def open_document(paths: AnyPath | Iterable[AnyPath], *, group_by: str | None = None, **choices: Any) -> Document:
     """Open a map, ready-made values or raw data. `choices` are those of `make_recipe`."""
     return open_recipe(make_recipe(paths, **choices), group_by).document
 
@@ -179,9 +177,7 @@ def _measured_again(source: Source, recipe: Recipe, group_by: str | None) -> Ope
         raise UserError(problem, source.found.files[0].path)
     from clansqt.model.sequences import Sequences
 
-    dataset = Sequences(
-        names=document.names, attributes=document.attributes, sequences=document.sequences or ()
-    )
+    dataset = Sequences(names=document.names, attributes=document.attributes, sequences=document.sequences or ())
     reading = replace(source.reading, content=dataset, is_session=False)
     return open_source(replace(source, reading=reading), recipe, group_by)
 
@@ -213,9 +209,7 @@ def _first_look(document: Document) -> Document:
     if document.rule.cutoff is None and kind is not Kind.ATTRACTION:
         from clansqt.model.strongest import suggested_cutoff
 
-        document = document.changed(
-            rule=replace(document.rule, cutoff=suggested_cutoff(document.shown_pairs))
-        )
+        document = document.changed(rule=replace(document.rule, cutoff=suggested_cutoff(document.shown_pairs)))
     if kind in (Kind.DISTANCE, Kind.SIMILARITY):
         document = document.changed(forces=replace(document.forces, dims=2))
     return document

@@ -40,9 +40,7 @@ def counterparts(items: Document, among: Document | Dataset, rows: Sequence[int]
         offered[among.names[row]].append(row)
     for row, name in enumerate(items.names):
         asking[name].append(row)
-    shared = [
-        (own, other) for own in items.attributes for other in among.attributes if own.name == other.name
-    ]
+    shared = [(own, other) for own in items.attributes for other in among.attributes if own.name == other.name]
     found = np.full(items.size, -1, dtype=np.int32)
     for name, own_rows in asking.items():
         others = offered[name]
@@ -74,9 +72,7 @@ def carried_over(old: Document, fresh: Document, old_rows: Rows) -> Document:
 
     sets = tuple(_regrouped(groups, renumbered, old, fresh, old_rows) for groups in old.group_sets)
     has_groups = any(each.groups for each in old.group_sets)
-    subsets = (
-        Subset(np.sort(renumbered(each.rows)), placed(each.outer_positions)) for each in old.scope.subsets
-    )
+    subsets = (Subset(np.sort(renumbered(each.rows)), placed(each.outer_positions)) for each in old.scope.subsets)
     scope = Scope(np.sort(renumbered(old.scope.left_out)), tuple(each for each in subsets if len(each.rows)))
     changes = (
         Note("New items", tuple(fresh.names[row] for row in rows_of(~kept))),
@@ -148,7 +144,5 @@ def _regrouped(
         if (place := places.get(arrival.name)) is None:
             members.append(Group(arrival.name, arrival.rows, GroupLook(palette_colour(len(members)))))
         else:
-            members[place] = replace(
-                members[place], rows=as_rows(np.union1d(members[place].rows, arrival.rows))
-            )
+            members[place] = replace(members[place], rows=as_rows(np.union1d(members[place].rows, arrival.rows)))
     return replace(groups, groups=tuple(members))

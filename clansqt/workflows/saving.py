@@ -26,9 +26,7 @@ def save(document: Document, path: str | PathLike[str]) -> tuple[Note, ...]:
     return tuple(writer_for(path)(document, path) or ())
 
 
-def save_comparison(
-    recipe: Recipe, path: str | PathLike[str], group_by: str | None = None
-) -> tuple[Note, ...]:
+def save_comparison(recipe: Recipe, path: str | PathLike[str], group_by: str | None = None) -> tuple[Note, ...]:
     """From raw data to a file. A matrix is written as it is computed, so it is whole at any size."""
     path = Path(path)
     writer_for(path)

@@ -82,9 +82,7 @@ def singletons(document: Document) -> Rows:
 
 def leaving_out(document: Document, rows: Rows) -> Document:
     """Reversibly: the items stay in the document, but not in its map, views and analyses."""
-    narrowed = document.changed(
-        scope=replace(document.scope, left_out=np.union1d(document.scope.left_out, rows))
-    )
+    narrowed = document.changed(scope=replace(document.scope, left_out=np.union1d(document.scope.left_out, rows)))
     if not len(narrowed.rows):
         raise UserError("That would leave no items.")
     return narrowed

@@ -67,9 +67,7 @@ def write_desktop_files(share: Path, command: Sequence[str]) -> Path:
     _write(entry, _DESKTOP_ENTRY.format(command=" ".join(map(_desktop_word, command))).encode())
     _write(share / "mime/packages/clansqt.xml", _MIME_INFO.encode())
     for size, suffix in (("scalable", "svg"), ("256x256", "png")):
-        _write(
-            share / f"icons/hicolor/{size}/apps/clansqt.{suffix}", (RESOURCES / f"icon.{suffix}").read_bytes()
-        )
+        _write(share / f"icons/hicolor/{size}/apps/clansqt.{suffix}", (RESOURCES / f"icon.{suffix}").read_bytes())
     return entry
 
 

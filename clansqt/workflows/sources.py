@@ -79,9 +79,7 @@ def _chosen(data_sets: Sequence[Found], options: ReadOptions, place: Path) -> Fo
         labels[found.name] = f"{found.name}{more} ({found.reader.label})"
     listed = "".join(f"\n  {label}" for label in labels.values())
     advice = f"Name its files, or its first file with --data-set:{listed}"
-    raise Question(
-        f"There are {len(data_sets)} data sets here. Which one?", place, "data_set", labels, advice
-    )
+    raise Question(f"There are {len(data_sets)} data sets here. Which one?", place, "data_set", labels, advice)
 
 
 def _nothing_found(files: Sequence[InputFile], place: Path) -> UserError:
@@ -90,9 +88,7 @@ def _nothing_found(files: Sequence[InputFile], place: Path) -> UserError:
         "word lists, cognates, features and texts."
     )
     if len(files) != 1:
-        return UserError(
-            f"No data was recognised here; folders inside a folder are not searched. {kinds}", place
-        )
+        return UserError(f"No data was recognised here; folders inside a folder are not searched. {kinds}", place)
     file = files[0]
     if not file.start.strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"):
         return UserError("The file is empty.", file.path)

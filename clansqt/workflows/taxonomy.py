@@ -59,9 +59,7 @@ def grouped_by_taxonomy(
     document = document.with_attributes(*_attributes(lineages))
     labels = document.attribute(rank_column(rank)).texts()
     unplaced = [
-        (name, lineage)
-        for name, lineage, label in zip(document.names, lineages, labels, strict=True)
-        if not label
+        (name, lineage) for name, lineage, label in zip(document.names, lineages, labels, strict=True) if not label
     ]
     notes = (
         Note("Items whose organism was not found", tuple(name for name, lineage in unplaced if not lineage)),
@@ -71,9 +69,7 @@ def grouped_by_taxonomy(
         ),
     )
     groups = groups_by_label(rank_column(rank), labels)
-    return document.with_group_set(groups) if groups.groups else document, tuple(
-        each for each in notes if each.items
-    )
+    return document.with_group_set(groups) if groups.groups else document, tuple(each for each in notes if each.items)
 
 
 def _clues(text: str, is_organism: bool) -> Iterator[str | int]:
@@ -90,9 +86,7 @@ def _clues(text: str, is_organism: bool) -> Iterator[str | int]:
     # An untagged name's first word alone, such as "Major", is too often some genus by chance.
     fewest = 1 if is_organism or organisms != [text] else 2
     for count in range(_MOST_WORDS, fewest - 1, -1):
-        yield from (
-            " ".join(words[:count]) for words in spellings if len(words) > count and words[0].istitle()
-        )
+        yield from (" ".join(words[:count]) for words in spellings if len(words) > count and words[0].istitle())
 
 
 def _shared(lineages: Sequence["Lineage"]) -> "Lineage":

@@ -34,9 +34,7 @@ def test_every_kind_becomes_distances_whatever_the_cutoff(kind, values, expected
     assert distances.condensed == pytest.approx(expected)
     assert words in distances.method
     assert "1 pair without a value" in distances.method
-    assert distances_from(document.pairs, 2) == pytest.approx(
-        [expected[1], expected[3], 0, np.nan], nan_ok=True
-    )
+    assert distances_from(document.pairs, 2) == pytest.approx([expected[1], expected[3], 0, np.nan], nan_ok=True)
 
 
 def test_a_gap_in_a_full_matrix_does_not_drive_close_items_apart():

@@ -19,9 +19,7 @@ def test_a_tree_metric_gives_the_trees_splits(size):
     assert network.fit == pytest.approx(1)
 
 
-@pytest.mark.parametrize(
-    ("size", "share", "decimals"), [(4, 1, 15), (25, 1, 15), (40, 0.1, 15), (40, 0.1, 6)]
-)
+@pytest.mark.parametrize(("size", "share", "decimals"), [(4, 1, 15), (25, 1, 15), (40, 0.1, 15), (40, 0.1, 6)])
 def test_a_circular_system_is_recovered_from_its_metric(size, share, decimals):
     random = np.random.default_rng(size)
     cycle = random.permutation(size)
@@ -41,9 +39,7 @@ def test_the_weights_are_those_of_a_general_solver(seed):
     network = network_of(matrix_document(square))
     upper = np.triu_indices(size, 1)
     sides = [side(network.cycle[start:stop], size) for start, stop in combinations(range(size), 2)]
-    weights, error = nnls(
-        np.column_stack([metric_of({each: 1}, size)[upper] for each in sides]), square[upper]
-    )
+    weights, error = nnls(np.column_stack([metric_of({each: 1}, size)[upper] for each in sides]), square[upper])
     expected = {each: weight for each, weight in zip(sides, weights, strict=True) if weight > 1e-6}
     assert network_splits(network) == pytest.approx(expected, abs=1e-6)
     assert network.fit == pytest.approx(1 - error**2 / np.square(square[upper]).sum())

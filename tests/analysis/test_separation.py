@@ -34,9 +34,7 @@ def test_ungrouped_items_are_left_out_and_named():
     square, labels = cloud(6), ["a", "", "b", "a", "b", "b"]
     document = matrix_document(square, groups=labels)
     kept = [0, 2, 3, 4, 5]
-    assert separation_of(document).ratio == pytest.approx(
-        plain_ratio(square[np.ix_(kept, kept)], list("ababb"))
-    )
+    assert separation_of(document).ratio == pytest.approx(plain_ratio(square[np.ix_(kept, kept)], list("ababb")))
     assert separation_notes(document)[-1].items == ("item1",)
 
 

@@ -14,16 +14,12 @@ LOCATIONS = {
     "clans2": ("CLANSQT_CLANS2", "a checkout of CLANS 2"),
     "clans2_python": ("CLANSQT_CLANS2_PYTHON", "a Python that has CLANS 2's dependencies"),
 }
-AREAS = sorted(
-    path.stem for path in Path(__file__).parent.glob("[a-z]*.py") if b"\ndef bench_" in path.read_bytes()
-)
+AREAS = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py") if b"\ndef bench_" in path.read_bytes())
 
 
 def parser():
     parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
-    parser.add_argument(
-        "chosen", nargs="*", metavar="AREA[:CASE]", help=f"default: all of {', '.join(AREAS)}"
-    )
+    parser.add_argument("chosen", nargs="*", metavar="AREA[:CASE]", help=f"default: all of {', '.join(AREAS)}")
     parser.add_argument("--list", action="store_true", help="only name the cases")
     parser.add_argument("--files", nargs="+", type=Path, default=[], help="real maps to measure too")
     parser.add_argument("--scratch", type=Path, help="keep generated files in this folder, and reuse them")

@@ -52,9 +52,7 @@ def report_round(bench, source, peer_rounds, target):
     run = start_run(open_document([source]), classic=True)
     run.step()
     ours = best_time(lambda: [run.step() for _ in range(200)], 1) / 200
-    bench.report(
-        "a classic round, faster by", theirs / ours, "×", at_least=target, note=f"{ours * 1e3:.3g} ms; {note}"
-    )
+    bench.report("a classic round, faster by", theirs / ours, "×", at_least=target, note=f"{ours * 1e3:.3g} ms; {note}")
     return theirs
 
 
@@ -105,9 +103,7 @@ def bench_5000(bench):
     classic = complete(start_run(start, classic=True, rounds=10_000)).applied_to(start)
     energies = [force_law.energy_per_pair(each) for each in (settled, classic)]
     note = "{:.4f} against {:.4f}, from clansqt's own classic rounds".format(*energies)
-    bench.report(
-        "energy per pair above that of 10,000 rounds", energies[0] - energies[1], at_most=0, note=note
-    )
+    bench.report("energy per pair above that of 10,000 rounds", energies[0] - energies[1], at_most=0, note=note)
 
 
 def bench_20000(bench):
@@ -123,9 +119,7 @@ def bench_20000(bench):
             note=note,
         )
         note = f"{ours.megabytes:.0f} MB against {java.megabytes:.0f} MB"
-        bench.report(
-            f"{dims}D: share of Java's memory", ours.megabytes / java.megabytes, at_most=0.333, note=note
-        )
+        bench.report(f"{dims}D: share of Java's memory", ours.megabytes / java.megabytes, at_most=0.333, note=note)
         bench.report(f"{dims}D: imbalance", imbalance(open_document([target])), at_most=0.01)
 
 
@@ -146,16 +140,12 @@ def bench_general_layouts(bench):
         note=f"purity {purity(np.array(placed.coords)):.3f}",
     )
     sfdp = peers.sfdp(bench, edges)
-    placed = np.array(
-        [line.split()[2:4] for line in sfdp.output.splitlines() if line.startswith("node ")], float
-    )
+    placed = np.array([line.split()[2:4] for line in sfdp.output.splitlines() if line.startswith("node ")], float)
     bench.report("sfdp, whole process", sfdp.seconds, "s", note=f"purity {purity(placed):.3f}")
     ours = best_time(partial(settle, document), 2)
     share = ours / min(igraph_seconds, sfdp.seconds)
     bench.report("settling, as a share of the faster one's time", share, at_most=0.5, note=f"{ours:.2f} s")
-    bench.report(
-        "10 nearest neighbours in the node's own family", purity(settle(document).positions), at_least=0.99
-    )
+    bench.report("10 nearest neighbours in the node's own family", purity(settle(document).positions), at_least=0.99)
 
 
 def bench_complete(bench):
@@ -182,13 +172,9 @@ def bench_scaling(bench):
 
 def bench_million(bench):
     layout, target = settle_file(bench, bench.network_file("families", 1_000_000, 10_000_000), 1)
-    bench.report(
-        "open, settle and save", layout.megabytes, "MB", at_most=4000, note=f"{layout.seconds:.1f} s"
-    )
+    bench.report("open, settle and save", layout.megabytes, "MB", at_most=4000, note=f"{layout.seconds:.1f} s")
     export = run_process(*CLANSQT, "export", target, "-o", bench.scratch / "million.png")
-    bench.report(
-        "open and export as PNG", export.megabytes, "MB", at_most=4000, note=f"{export.seconds:.1f} s"
-    )
+    bench.report("open and export as PNG", export.megabytes, "MB", at_most=4000, note=f"{export.seconds:.1f} s")
     bench.report("imbalance", imbalance(open_document([target])), at_most=0.01)
 
 
@@ -254,6 +240,4 @@ def bench_hardware(bench):
         moved = 32 * size + (4 * size**2 if springs.dense else 16 * len(edges) + 8 * size)
         seconds = best_time(partial(springs.stretch, nodes, out), 20)
         note = f"{moved / seconds / 1e9:.0f} of {bandwidth / 1e9:.0f} GB/s; {seconds * 1e3:.2g} ms"
-        bench.report(
-            f"{what} attraction pass, share of memory bandwidth", moved / seconds / bandwidth, note=note
-        )
+        bench.report(f"{what} attraction pass, share of memory bandwidth", moved / seconds / bandwidth, note=note)

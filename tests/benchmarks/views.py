@@ -63,17 +63,11 @@ def bench_network(bench):
     square, found = squareform(condensed), []
     ours, fit = _fresh_time(network_of, condensed), network_of(matrix_document(condensed)).fit
     theirs = best_time(lambda: found.extend(neighbor_net(range(133), square.tolist())[1]), 1)
-    paths = metric_of(
-        {frozenset(item - 1 for item in each.part1()): each.get_weight() for each in found}, 133
-    )
+    paths = metric_of({frozenset(item - 1 for item in each.part1()): each.get_weight() for each in found}, 133)
     their_fit = 1 - np.square(square - paths).sum() / np.square(square).sum()
     note = f"{ours:.3f} s against {theirs:.1f} s"
-    bench.report(
-        "network of 133 WALS languages, against SplitsPy", theirs / ours, "×", at_least=100, note=note
-    )
-    bench.report(
-        "its fit", 100 * fit, "%", at_least=100 * their_fit, note=f"{fit:.6%} against {their_fit:.6%}"
-    )
+    bench.report("network of 133 WALS languages, against SplitsPy", theirs / ours, "×", at_least=100, note=note)
+    bench.report("its fit", 100 * fit, "%", at_least=100 * their_fit, note=f"{fit:.6%} against {their_fit:.6%}")
 
 
 def bench_large_networks(bench):

@@ -146,7 +146,9 @@ class Monkey:
 
     def control(self):
         widgets = self.usable(QAbstractButton, QComboBox, QLineEdit, QAbstractItemView)
-        widget = self.random.choice([w for w in widgets if not (isinstance(w, QToolButton) and w.defaultAction())] or [None])
+        widget = self.random.choice(
+            [w for w in widgets if not (isinstance(w, QToolButton) and w.defaultAction())] or [None]
+        )
         if widget is None:
             return None
         name = f"{type(widget).__name__} {widget.accessibleName()}"

@@ -40,16 +40,12 @@ def test_the_table_sorts_and_selects_ranges(qtbot, window):
         (3, Qt.KeyboardModifier.ShiftModifier),
         (2, CONTROL),
     ):
-        QTest.mouseClick(
-            table.viewport(), LEFT, modifier, table.visualRect(table.items.index(row, 0)).center()
-        )
+        QTest.mouseClick(table.viewport(), LEFT, modifier, table.visualRect(table.items.index(row, 0)).center())
     assert window.workbench.selection.tolist() == [32, 34]
 
 
 def test_a_pasted_list_reports_what_it_missed(qtbot, window):
-    answer_dialogs(
-        lambda box: (box.findChild(QPlainTextEdit).setPlainText("family0 item3\nnobody"), box.accept())
-    )
+    answer_dialogs(lambda box: (box.findChild(QPlainTextEdit).setPlainText("family0 item3\nnobody"), box.accept()))
     run(qtbot, window, "select.list")
     assert window.workbench.selection.tolist() == [3]
     assert banners(window) == ["1 name matched no item."]

@@ -191,7 +191,9 @@ def test_every_control_has_a_name_and_takes_the_keyboard(qtbot, empty_window):
         for each in window.findChildren(QWidget)
         if isinstance(each, kinds)
         and each.window() is window
-        and not (isinstance(each, QHeaderView) or isinstance(each.parent(), parts) or each.objectName().startswith("qt_"))
+        and not (
+            isinstance(each, QHeaderView) or isinstance(each.parent(), parts) or each.objectName().startswith("qt_")
+        )
     ]
     assert len(controls) > 80
     for control in controls:

@@ -80,6 +80,4 @@ def test_rounds_give_the_positions_of_java_clans(tmp_path, forces):
     ]
     subprocess.run(["java", "-jar", os.environ["CLANSQT_JAVA_CLANS"], *flags], cwd=tmp_path, check=True)
     theirs, ours = open_document([tmp_path / "out.clans"]), run_rounds(document, 20)
-    np.testing.assert_allclose(
-        ours.positions[:, : forces.dims], theirs.positions[:, : forces.dims], atol=2e-3
-    )
+    np.testing.assert_allclose(ours.positions[:, : forces.dims], theirs.positions[:, : forces.dims], atol=2e-3)

@@ -94,9 +94,7 @@ def random_document(nodes, density, lowest, forces):
 )
 def test_net_force_matches_the_reference_in_any_order(size, density, lowest, exponent, shape):
     nodes = points(shape, size, 3) if size > 1 else points("disc", 1, 3)
-    forces = Forces(
-        attraction=0.3 if shape == "outlier" else 3, repulsion=7, gravity=0.5, attraction_exponent=exponent
-    )
+    forces = Forces(attraction=0.3 if shape == "outlier" else 3, repulsion=7, gravity=0.5, attraction_exponent=exponent)
     document = random_document(nodes, density, lowest, forces)
     order = as_rows(np.random.default_rng(2).permutation(size))
     field = Field(document.edges, forces, order, np.ones(size, bool))

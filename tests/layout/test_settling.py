@@ -48,9 +48,7 @@ def test_a_large_map_is_renumbered_without_mixing_up_its_nodes():
 
 @pytest.mark.parametrize(("pull", "push"), [(0, 1), (1, 0), (1, 2), (2, 1), (2, 2), (3, 3), (1, 6), (8, 1)])
 def test_other_exponents_settle(pull, push):
-    assert_settles(
-        with_forces(network("families", 200, 1500), attraction_exponent=pull, repulsion_exponent=push)
-    )
+    assert_settles(with_forces(network("families", 200, 1500), attraction_exponent=pull, repulsion_exponent=push))
 
 
 def test_a_steep_push_settles_in_the_far_field():
@@ -92,9 +90,7 @@ def test_no_edges_and_no_gravity_settle():
 def test_negative_attractions_push_apart():
     def gap(value):
         triples = [(i, j, 1.0) for i in range(12) for j in range(i) if (i, j) != (1, 0)]
-        settled = assert_settles(
-            Document(("a",) * 12, pair_list(12, Kind.ATTRACTION, [*triples, (0, 1, value)]))
-        )
+        settled = assert_settles(Document(("a",) * 12, pair_list(12, Kind.ATTRACTION, [*triples, (0, 1, value)])))
         return np.linalg.norm(settled.positions[0] - settled.positions[1])
 
     assert gap(-0.001) > 1.3 * gap(0.0)

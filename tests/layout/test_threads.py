@@ -18,9 +18,7 @@ with ThreadPoolExecutor(3) as pool:
 
 def digests(**settings):
     root = Path(__file__).parents[2]
-    return subprocess.check_output(
-        [sys.executable, "-c", SCRIPT], cwd=root, env=os.environ | settings
-    ).split()
+    return subprocess.check_output([sys.executable, "-c", SCRIPT], cwd=root, env=os.environ | settings).split()
 
 
 def test_a_seed_gives_the_same_maps_at_any_thread_count_while_runs_overlap():

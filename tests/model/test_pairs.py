@@ -21,15 +21,11 @@ def merged_slowly(kind, triples, best_only):
     both = defaultdict(list)
     for ends, values in directed.items():
         both[tuple(sorted(ends))].append(combine(values))
-    return {
-        ends: math.exp(-fmean(each)) if kind is Kind.EVALUE else fmean(each) for ends, each in both.items()
-    }
+    return {ends: math.exp(-fmean(each)) if kind is Kind.EVALUE else fmean(each) for ends, each in both.items()}
 
 
 def as_dict(edges):
-    return dict(
-        zip(zip(edges.first.tolist(), edges.second.tolist(), strict=True), edges.attraction, strict=True)
-    )
+    return dict(zip(zip(edges.first.tolist(), edges.second.tolist(), strict=True), edges.attraction, strict=True))
 
 
 @pytest.mark.parametrize("best_only", [False, True])

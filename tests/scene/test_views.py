@@ -41,9 +41,7 @@ def test_every_view_shows_the_subset_in_its_groups_colours_and_exports(name, tmp
     scene = scene_of(document, name)
     for markers in layers(scene, Markers):
         assert sorted(markers.rows) == [1, 2, 4, 5, 8, 11]
-        assert np.array_equal(
-            markers.colours, [document.groups.groups[row % 2].look.colour for row in markers.rows]
-        )
+        assert np.array_equal(markers.colours, [document.groups.groups[row % 2].look.colour for row in markers.rows])
     assert bool(layers(scene, Markers)) == (name != "separation")
     export_figure(document, tmp_path / "figure.svg", name)
     assert ("6 items" if name == "separation" else ">item11<") in (tmp_path / "figure.svg").read_text("utf-8")
@@ -60,9 +58,7 @@ def test_moving_the_map_or_a_new_cutoff_computes_nothing_again(name):
 
 
 def test_the_views_settings_are_saved(tmp_path):
-    document = with_view(
-        with_view(described(), "tree", outgroup="item3", shape="radial"), "time", date="year"
-    )
+    document = with_view(with_view(described(), "tree", outgroup="item3", shape="radial"), "time", date="year")
     save(document, tmp_path / "map.clans")
     assert open_document(tmp_path / "map.clans").views == document.views
 

@@ -111,9 +111,7 @@ class Scanner:
 
     def _enter(self, closes: bool, name: str) -> None:
         if self.open_block in KNOWN_BLOCKS and not (closes and name == self.open_block):
-            message = (
-                f"The <{self.open_block}> block has not been closed. Add </{self.open_block}> at its end."
-            )
+            message = f"The <{self.open_block}> block has not been closed. Add </{self.open_block}> at its end."
             raise UserError(message, self._file.path, self._line)
         if closes and name != self.open_block:
             raise UserError(f"</{name}> closes a block that no <{name}> began.", self._file.path, self._line)

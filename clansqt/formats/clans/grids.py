@@ -33,9 +33,7 @@ def read_positions(pieces: Sequence[Piece], size: int) -> Floats | None:
     lacking = np.flatnonzero(np.isnan(positions[:, 0]))
     if len(lacking):
         others = f" and {len(lacking) - 1:,} more" if len(lacking) > 1 else ""
-        message = (
-            f"<pos> has no line for item {lacking[0]}{others}. Add it, or remove the block to start afresh."
-        )
+        message = f"<pos> has no line for item {lacking[0]}{others}. Add it, or remove the block to start afresh."
         raise _line(pieces, len(rows) - 1).error(message)
     return positions
 
@@ -43,9 +41,7 @@ def read_positions(pieces: Sequence[Piece], size: int) -> Floats | None:
 def position_lines(positions: Floats) -> Iterator[bytes]:
     for start in range(0, len(positions), _LINES_AT_ONCE):
         report("Saving the positions", start, len(positions))
-        rows = (
-            format_floats(positions[start : start + _LINES_AT_ONCE])[2:-2].replace(b",", b" ").split(b"] [")
-        )
+        rows = format_floats(positions[start : start + _LINES_AT_ONCE])[2:-2].replace(b",", b" ").split(b"] [")
         yield b"".join(map(b"%d %b\n".__mod__, enumerate(rows, start)))
 
 
@@ -73,9 +69,7 @@ def _grid(pieces: Sequence[Piece], width: int, expected: str) -> Floats:
             except ValueError:
                 part = np.empty((0, 0))
             if part.shape[1] != width or not np.isfinite(part).all():
-                part = np.array([_row(line, width, expected) for line in lines_of([piece])]).reshape(
-                    -1, width
-                )
+                part = np.array([_row(line, width, expected) for line in lines_of([piece])]).reshape(-1, width)
             parts.append(part)
     return np.concatenate(parts)
 

@@ -75,11 +75,7 @@ def with_parameters(document: Document, given: Parameters, remarks: Remarks) -> 
     """What is not given stays as it is. `pval` is taken to be in the pairs' own units."""
     foreign = {key: line.text for key, line in given.items() if key not in _UNDERSTOOD}
     given = {key: line for key, line in given.items() if line.text}
-    forces = {
-        field: option_value(Forces, field, given[key], remarks)
-        for key, field in _FORCES.items()
-        if key in given
-    }
+    forces = {field: option_value(Forces, field, given[key], remarks) for key, field in _FORCES.items() if key in given}
     if "cluster2d" in given:
         forces["dims"] = 2 if truth(given["cluster2d"]) else 3
     changes: dict[str, Any] = {
@@ -88,9 +84,7 @@ def with_parameters(document: Document, given: Parameters, remarks: Remarks) -> 
         "foreign": {**document.foreign, **foreign},
     }
     if "pval" in given:
-        changes["rule"] = replace(
-            document.rule, cutoff=_cutoff(document, given["pval"], remarks), strongest=0
-        )
+        changes["rule"] = replace(document.rule, cutoff=_cutoff(document, given["pval"], remarks), strongest=0)
     if "rounds_done" in given:
         changes["rounds_done"] = min(max(int(number(given["rounds_done"])), 0), 2**31 - 1)
     if ROTATION in given:
@@ -149,9 +143,7 @@ def _cameras(document: Document, block: Line, remarks: Remarks) -> Mapping[str, 
         return document.cameras
     old = document.cameras.get("map", Camera())
     rows: Any = tuple(map(tuple, rotation.tolist()))
-    return (
-        document.cameras if rows == old.rotation else {**document.cameras, "map": replace(old, rotation=rows)}
-    )
+    return document.cameras if rows == old.rotation else {**document.cameras, "map": replace(old, rotation=rows)}
 
 
 def parameters_of(document: Document) -> dict[str, str]:

@@ -55,9 +55,7 @@ def has_unknown_fields(value: Any, restored: Any) -> bool:
     """Whether `from_plain` passed over something, as it does with the fields of a later release."""
     if is_dataclass(restored):
         known = {each.name for each in fields(restored)}
-        return any(
-            key not in known or has_unknown_fields(value[key], getattr(restored, key)) for key in value
-        )
+        return any(key not in known or has_unknown_fields(value[key], getattr(restored, key)) for key in value)
     if isinstance(restored, tuple):
         return any(map(has_unknown_fields, value, restored))
     if isinstance(restored, dict):

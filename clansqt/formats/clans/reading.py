@@ -153,6 +153,4 @@ class _Parts:
     def unused_blocks(self) -> list[str]:
         used = self._edge_block
         unused = (block for block in EDGE_BLOCKS if block in self.digests and block != used)
-        return [
-            f"Set aside, because the later <{used}> block holds the pairs: <{block}>." for block in unused
-        ]
+        return [f"Set aside, because the later <{used}> block holds the pairs: <{block}>." for block in unused]

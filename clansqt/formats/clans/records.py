@@ -148,9 +148,7 @@ class RecordReader:
         if len(self.records) + len(self.damaged) + len(self.too_new) >= _MOST_RECORDS:
             return
         is_whole = version.isdigit() and crc == str(Digest([name, body])).encode()
-        if (version.isdigit() and float(version) > VERSION) or (
-            is_whole and self._name not in self._known_names
-        ):
+        if (version.isdigit() and float(version) > VERSION) or (is_whole and self._name not in self._known_names):
             self.too_new.add(self._name)
             return
         try:

@@ -112,9 +112,7 @@ def _with_content(document: Document, name: str, content: Any, folder: Path) -> 
             return document.changed(group_sets=(content, *sets[1:]))
         case Sets():
             _check_sets([*content.before, *content.after], size)
-            active = (
-                replace(sets[0], name=content.active_name) if sets[0].name == GroupSet().name else sets[0]
-            )
+            active = replace(sets[0], name=content.active_name) if sets[0].name == GroupSet().name else sets[0]
             sets = (*content.before, active, *sets[1:], *content.after)
             return document.changed(group_sets=sets, active_set=len(content.before))
         case Values():
@@ -172,9 +170,7 @@ def _check_scope(scope: Scope, size: int) -> None:
     for subset in scope.subsets:
         _check_rows(subset.rows, size)
         if (positions := subset.outer_positions) is not None:
-            _check(
-                positions.shape == (size, 3) and positions.dtype.kind == "f" and np.isfinite(positions).all()
-            )
+            _check(positions.shape == (size, 3) and positions.dtype.kind == "f" and np.isfinite(positions).all())
 
 
 def _check_attributes(attributes: Iterable[Attribute], size: int) -> None:

@@ -52,9 +52,7 @@ def colour(line: Line) -> Colour:
     """From `r;g;b` or `r;g;b;a`."""
     parts = [float_or_nan(part) for part in line.text.rstrip("; ").split(";")]
     if len(parts) not in (3, 4) or not all(0 <= part <= 255 for part in parts):
-        raise line.error(
-            f"{line.quoted} is not a colour: three or four numbers from 0 to 255, as in 255;0;0."
-        )
+        raise line.error(f"{line.quoted} is not a colour: three or four numbers from 0 to 255, as in 255;0;0.")
     red, green, blue, opacity = (round(part) for part in (*parts, 255)[:4])
     return red, green, blue, opacity
 

@@ -63,9 +63,7 @@ def read_text(files: Files, options: ReadOptions) -> Reading:
             described[-1][-len(_FIELDS) :] = _figures(line)
         elif word := _WORD.match(line):
             if (item := int(word[1])) in seen:
-                problem = (
-                    f"Item {item} comes twice in {described[-1][0]}. Is a list's NAME{{…}} line missing?"
-                )
+                problem = f"Item {item} comes twice in {described[-1][0]}. Is a list's NAME{{…}} line missing?"
                 raise UserError(problem, path, number)
             seen.add(item)
             if item in places:

@@ -78,9 +78,7 @@ def _labelled(labels: Sequence[str]) -> Parts:
     meanings, codes = coded([found[1] if (found := _LABEL.fullmatch(label)) else "" for label in labels])
     columns = np.split(as_rows(np.argsort(codes, kind="stable")), np.cumsum(np.bincount(codes))[:-1])
     # Labels such as P1_2 that hardly ever share their first part name no meanings.
-    return [
-        part for part in zip(meanings, columns, strict=True) if part[0] and len(meanings) < 0.9 * len(labels)
-    ]
+    return [part for part in zip(meanings, columns, strict=True) if part[0] and len(meanings) < 0.9 * len(labels)]
 
 
 def _judgements(table: FeatureTable, parts: Parts) -> WordLists:

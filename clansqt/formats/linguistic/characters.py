@@ -54,9 +54,7 @@ def read(files: Files, options: ReadOptions) -> Reading:
         is_molecular = form.get("DATATYPE", "").upper() in _UNKNOWN_IN
         if not is_molecular and (strays := [each for each in states if each.upper() not in declared.upper()]):
             name = names[np.nonzero(symbols == strays[0])[0][0]]
-            raise block.required("MATRIX").error(
-                f"“{name}” has the state {strays[0]}, which SYMBOLS does not list."
-            )
+            raise block.required("MATRIX").error(f"“{name}” has the state {strays[0]}, which SYMBOLS does not list.")
     table = FeatureTable(
         names=names,
         features=character_labels(block, symbols.shape[1]),
@@ -106,9 +104,7 @@ def _rows(
             height = count
         if interleaved and height and count >= height:
             if label != labels[count % height]:
-                raise UserError(
-                    f"Expected “{labels[count % height]}” here, not “{label}”.", matrix.path, line
-                )
+                raise UserError(f"Expected “{labels[count % height]}” here, not “{label}”.", matrix.path, line)
             rows[count % height] += states
         elif not interleaved and width and rows and len(rows[-1]) + len(_states(words)) <= width:
             rows[-1] += _states(words)

@@ -47,9 +47,7 @@ def _belongs(file: InputFile, main: InputFile) -> bool:
 
 def read(files: Files, options: ReadOptions) -> Reading:
     data = DataSet(files)
-    is_structure = (
-        "StructureDataset" in str(data.metadata.get("dc:conformsTo")) or files[0].name == "values.csv"
-    )
+    is_structure = "StructureDataset" in str(data.metadata.get("dc:conformsTo")) or files[0].name == "values.csv"
     if not is_structure and (forms := data.component("FormTable")):
         return _word_lists(data, forms)
     if values := data.component("ValueTable"):
@@ -63,9 +61,7 @@ def _references(source: Component, term: str, target: Component) -> Rows:
         return np.fromiter(map(rows.__getitem__, cells), np.int32, len(cells))
     except KeyError as error:
         unknown = error.args[0]
-        raise source.error(
-            f"“{unknown}” is no ID in {target.table.path.name}.", cells.index(unknown)
-        ) from None
+        raise source.error(f"“{unknown}” is no ID in {target.table.path.name}.", cells.index(unknown)) from None
 
 
 def _names_by_id(component: Component | None) -> dict[str, str]:
@@ -169,9 +165,7 @@ def _features(data: DataSet, table: Component) -> Reading:
     codes = table.optional("codeReference")
     cells = table.column("value") if codes is None else table.optional("value") or codes
     labels, label = coded([code or cell for code, cell in zip(codes or cells, cells, strict=True)])
-    known = ~np.array([each in ("", "?") for each in labels], dtype=bool)[label] & (
-        np.array(cells, object) != "?"
-    )
+    known = ~np.array([each in ("", "?") for each in labels], dtype=bool)[label] & (np.array(cells, object) != "?")
 
     meanings = _names_by_id(data.component("CodeTable"))
     keys, state = np.unique((feature * np.int64(len(labels)) + label)[known], return_inverse=True)
@@ -185,9 +179,7 @@ def _features(data: DataSet, table: Component) -> Reading:
     notes = _combine_repeats(values, states, language, feature, state)
 
     titles = _names_by_id(parameters)
-    features = tuple(
-        f"{each}: {titles[each]}" if titles.get(each, each) not in ("", each) else each for each in ids
-    )
+    features = tuple(f"{each}: {titles[each]}" if titles.get(each, each) not in ("", each) else each for each in ids)
     content = FeatureTable(
         names=names, attributes=attributes, features=features, states=tuple(map(tuple, states)), values=values
     )

@@ -39,9 +39,7 @@ class Component:
 
     def place(self, term: str) -> int | None:
         """By the column's declared property, or else by its usual heading."""
-        declared = [
-            name for each in self.schema if _term(each.get("propertyUrl")) == term for name in _headings(each)
-        ]
+        declared = [name for each in self.schema if _term(each.get("propertyUrl")) == term for name in _headings(each)]
         usual = _USUAL_HEADINGS.get(term, term.replace("Reference", "_ID"))
         return next((place for place in map(self.table.place, [*declared, usual]) if place is not None), None)
 
@@ -96,9 +94,7 @@ class DataSet:
             reason, line = getattr(error, "msg", error), getattr(error, "lineno", None)
             raise UserError(f"The metadata is not valid JSON: {reason}.", self.path, line) from error
         self.metadata = metadata if isinstance(metadata, dict) else {}
-        self._tables = {
-            _term(each.get("dc:conformsTo")): each for each in _objects(self.metadata.get("tables"))
-        }
+        self._tables = {_term(each.get("dc:conformsTo")): each for each in _objects(self.metadata.get("tables"))}
 
     def component(self, kind: str) -> Component | None:
         if (description := self._tables.get(kind)) is None:
@@ -107,9 +103,7 @@ class DataSet:
         if (file := self._file(url)) is None:
             raise UserError(f"The table “{url}” is missing from this folder.", self.path)
         schema = description.get("tableSchema")
-        return Component(
-            read_table(file), _objects(schema.get("columns")) if isinstance(schema, dict) else []
-        )
+        return Component(read_table(file), _objects(schema.get("columns")) if isinstance(schema, dict) else [])
 
     def _file(self, url: str) -> InputFile | None:
         folder = self.path.parent

@@ -32,9 +32,7 @@ def recognises(file: InputFile) -> bool:
 def read(files: Files, options: ReadOptions) -> Reading:
     path, text = files[0].path, "\n".join(["", *lines_of(files[0].text)])
     if not (start := _FIRST_CARDS.search(text)):
-        raise UserError(
-            "The data should start with lines like “a 001 ALL” and “b   001”, but never does.", path
-        )
+        raise UserError("The data should start with lines like “a 001 ALL” and “b   001”, but never does.", path)
     meanings: list[str] = []
     names: dict[int, str] = {}
     cards: list[tuple[int, int, str, str]] = []

@@ -77,9 +77,7 @@ def read(files: Files, options: ReadOptions) -> Reading:
         _of_languages(others, language),
     )
     choices = (
-        f"the {what} are those of the column {name}"
-        for what, name in (("forms", form), ("cognates", cognate))
-        if name
+        f"the {what} are those of the column {name}" for what, name in (("forms", form), ("cognates", cognate)) if name
     )
     return Reading(lists, (Note(f"In this word list, {' and '.join(choices)}."),))
 

@@ -25,9 +25,7 @@ def parse_floats(data: NDArray[np.uint8], starts: NDArray[np.integer], stops: ND
     else:
         from clansqt.formats.numbers.parsing import parse_spans
 
-        values = parse_spans(
-            data, np.ascontiguousarray(starts, np.int64), np.ascontiguousarray(stops, np.int64)
-        )
+        values = parse_spans(data, np.ascontiguousarray(starts, np.int64), np.ascontiguousarray(stops, np.int64))
     unread = np.flatnonzero(np.isnan(values) & (stops > starts))
     text = data.data
     for begin in range(0, len(unread), WORTH_COMPILING):

@@ -28,9 +28,7 @@ def _index_text(index: int, separator: int) -> tuple[u64, int]:
 
 
 @kernel()
-def join_edge_lines(
-    first: Rows, second: Rows, separator: int, numbers: NDArray[np.uint8]
-) -> NDArray[np.uint8]:
+def join_edge_lines(first: Rows, second: Rows, separator: int, numbers: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Lines `i j`, separator, number. `numbers` has a comma after each, and eight more at its end."""
     count = min(len(first), len(second))
     lines = np.empty(16 * count + len(numbers) + _ROOM, dtype=np.uint8)

@@ -33,9 +33,7 @@ def _top_bits_of_five_to(power: int) -> int:
     return (five << 128) >> five.bit_length()
 
 
-_FIVES = np.array(
-    [divmod(_top_bits_of_five_to(power), 1 << 64) for power in range(_LOWEST, _HIGHEST + 1)], dtype=u64
-)
+_FIVES = np.array([divmod(_top_bits_of_five_to(power), 1 << 64) for power in range(_LOWEST, _HIGHEST + 1)], dtype=u64)
 _TENS = np.array([10**power for power in range(9)], dtype=u64)
 
 _helper = kernel(forceinline=True)
@@ -171,9 +169,7 @@ def parse_spans(text: NDArray[np.uint8], starts: NDArray[np.int64], stops: NDArr
 
 
 @kernel()
-def parse_edge_lines(
-    text: NDArray[np.uint8], several: bool, first: Rows, second: Rows, values: Floats
-) -> int:
+def parse_edge_lines(text: NDArray[np.uint8], several: bool, first: Rows, second: Rows, values: Floats) -> int:
     """Fill the equally long columns from lines `i j v` or `i j:v`, with more values a line if `several`.
 
     Returns the number of rows, or -1 if a line is anything else or the columns are too short.

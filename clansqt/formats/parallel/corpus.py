@@ -35,9 +35,7 @@ def read_corpus(files: Sequence[InputFile]) -> Reading:
     owners = {file: (rows[pair[0]], rows[pair[1]]) for file, pair in pairs.items() if pair}
     notes = ids.notes if ids else []
     if unused := tuple(file.name for file in links if file not in owners):
-        notes.append(
-            Note("Alignment files that are not named after two texts, as in A-B.links, are not used.", unused)
-        )
+        notes.append(Note("Alignment files that are not named after two texts, as in A-B.links, are not used.", unused))
     return Reading(_data_set(translations, ids, owners), tuple(notes))
 
 
@@ -83,9 +81,7 @@ def _data_set(translations: Sequence[Translation], ids: VerseReader | None, owne
     for files in by_pair.values():
         if len(files) > 2 or format_of(files[0][0]) != format_of(files[-1][0]):
             listed = ", ".join(file.name for file, _ in files)
-            raise UserError(
-                f"A pair takes one alignment file, or two of one format, but there are: {listed}."
-            )
+            raise UserError(f"A pair takes one alignment file, or two of one format, but there are: {listed}.")
     names, verse_ids, texts = zip(*translations, strict=True)
     outside_links = {
         (first, second): partial(_outside_links, files, translations[first], translations[second], ids)

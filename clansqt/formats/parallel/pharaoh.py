@@ -31,23 +31,17 @@ def read_pharaoh(
     contents = [lines_of(file.text) for file, _ in files]
     labelled = [any(_label(line, ids)[0] for line in lines[:20]) for lines in contents]
     if labelled[0] != labelled[-1]:
-        raise UserError(
-            f"Either both this file and {files[0][0].name} need verse ids, or neither.", files[1][0].path
-        )
+        raise UserError(f"Either both this file and {files[0][0].name} need verse ids, or neither.", files[1][0].path)
     if ids or labelled[0]:
         bitext = bitext_of(first, second)
     else:
-        bitext = Bitext(
-            first.ids, *([line.split() for line in text.text.split("\n")] for text in (first, second))
-        )
+        bitext = Bitext(first.ids, *([line.split() for line in text.text.split("\n")] for text in (first, second)))
 
     by_verse = [
         _by_label(file, lines, bitext, ids) if labelled[0] else _by_place(file, lines, bitext, ids)
         for (file, _), lines in zip(files, contents, strict=True)
     ]
-    bitext = bitext.only(
-        [place for place, id in enumerate(bitext.ids) if all(id in each for each in by_verse)]
-    )
+    bitext = bitext.only([place for place, id in enumerate(bitext.ids) if all(id in each for each in by_verse)])
     directions = []
     for (file, is_reversed), lines_by_verse in zip(files, by_verse, strict=True):
         rows = []
@@ -88,9 +82,7 @@ def _by_label(file: InputFile, lines: list[str], bitext: Bitext, ids: VerseReade
         if verse in shared:
             found[verse] = number, links
         elif links.strip():
-            raise UserError(
-                "The line does not start with the id of a verse of both texts.", file.path, number
-            )
+            raise UserError("The line does not start with the id of a verse of both texts.", file.path, number)
     return found
 
 

@@ -30,11 +30,7 @@ def format_of(file: InputFile) -> Format | None:
         return "giza"
     lines = [line for line in head.splitlines() if line.strip(" \t,;") and not line.startswith("#")]
     # The head may end inside a line.
-    lines = (
-        lines[:_SAMPLED_LINES]
-        if file.start.endswith(b"\n") or len(lines) < 3
-        else lines[:-1][:_SAMPLED_LINES]
-    )
+    lines = lines[:_SAMPLED_LINES] if file.start.endswith(b"\n") or len(lines) < 3 else lines[:-1][:_SAMPLED_LINES]
     ids = [VERSE_ID.match(line) for line in lines]
     rests = [(line[found.end() :] if found else line).strip() for line, found in zip(lines, ids, strict=True)]
     if 2 * sum(bool(_LINKS.fullmatch(rest)) for rest in rests) > sum(map(bool, rests)):

@@ -50,9 +50,7 @@ class VerseReader:
             else:
                 heading.append(line[:80])
         if heading:
-            self.notes.append(
-                Note(f"Lines before the first verse of {file.name} were skipped.", tuple(heading))
-            )
+            self.notes.append(Note(f"Lines before the first verse of {file.name} were skipped.", tuple(heading)))
 
     def read_xml(self, file: InputFile, name: str) -> Translation:
         parser = expat.ParserCreate()
@@ -76,12 +74,8 @@ class VerseReader:
         try:
             parser.Parse(file.text.lstrip(), True)
         except expat.ExpatError as error:
-            raise UserError(
-                f"The XML is damaged: {expat.ErrorString(error.code)}.", file.path, error.lineno
-            ) from error
-        return _translation(
-            file, name, ((line, id, " ".join("".join(parts).split())) for line, id, parts in verses)
-        )
+            raise UserError(f"The XML is damaged: {expat.ErrorString(error.code)}.", file.path, error.lineno) from error
+        return _translation(file, name, ((line, id, " ".join("".join(parts).split())) for line, id, parts in verses))
 
 
 def _translation(file: InputFile, name: str, verses: Iterable[tuple[int, str, str]]) -> Translation:

@@ -18,9 +18,7 @@ def write_clans2_network(document: Document, path: Path) -> None:
     places = np.flatnonzero(~np.isnan(pairs.merged))
     is_evalue = pairs.kind is Kind.EVALUE
     values = pairs.merged[places] if is_evalue else attractions(pairs, places)
-    ids = np.array(
-        [f"{first_word(name)[:15]}_{row}".encode() for row, name in enumerate(document.names)], object
-    )
+    ids = np.array([f"{first_word(name)[:15]}_{row}".encode() for row, name in enumerate(document.names)], object)
     template = b"%b\t%b\t%b\thsp\n" if is_evalue else b"%b\t%b\t%b\tatt\n"
     with replacing(path) as stream:
         stream.write(b"ID_1\tID_2\tSimilarity_score\tType_of_score\n")

@@ -43,9 +43,7 @@ def _cd_hit(lines: list[tuple[int, str]], file: InputFile) -> list[tuple[str, li
         elif member := _CD_HIT_MEMBER.fullmatch(line):
             clusters[-1][1].append(member[1])
         else:
-            raise UserError(
-                "A member of a CD-HIT cluster looks like “0 128aa, >name... *”.", file.path, number
-            )
+            raise UserError("A member of a CD-HIT cluster looks like “0 128aa, >name... *”.", file.path, number)
     return clusters
 
 
@@ -84,7 +82,5 @@ def _java(lines: list[tuple[int, str]], file: InputFile) -> list[tuple[str, list
         elif entry := _JAVA_ID.fullmatch(line):
             names[entry[1]] = entry[2]
         elif key != "size" and not line.startswith("<"):
-            raise UserError(
-                "This line is neither an id with its quoted name nor part of a cluster.", file.path, number
-            )
+            raise UserError("This line is neither an id with its quoted name nor part of a cluster.", file.path, number)
     return clusters

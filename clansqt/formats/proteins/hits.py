@@ -75,11 +75,7 @@ def _separator(line: str) -> str | None:
 
 
 def _cells(line: str, separator: str | None) -> list[str]:
-    return (
-        [cell.strip() for cell in next(csv.reader([line], delimiter=separator), [])]
-        if separator
-        else line.split()
-    )
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator), [])] if separator else line.split()
 
 
 def _sample(rows: Sequence[tuple[int, str]], separator: str | None) -> list[list[str]]:
@@ -111,8 +107,7 @@ def _headed(
 ) -> HitLayout | None:
     keys = [re.sub("[^a-z]", "", heading.lower()) for heading in headings]
     query, target, evalue, bits = (
-        next((keys.index(name) for name in names if name in keys), None)
-        for names in (_QUERY, _TARGET, _EVALUE, _BITS)
+        next((keys.index(name) for name in names if name in keys), None) for names in (_QUERY, _TARGET, _EVALUE, _BITS)
     )
     value = bits if evalue is None else evalue
     if query is None or target is None or value is None:
@@ -145,9 +140,7 @@ def read_hits(files: Files, options: ReadOptions) -> Reading:
     for file in tables:
         layout = hit_layout(file)
         if layout is None:
-            raise UserError(
-                "This is not a table of hits: it needs BLAST's 12 columns or a header.", file.path
-            )
+            raise UserError("This is not a table of hits: it needs BLAST's 12 columns or a header.", file.path)
         part = read_named_pairs(
             file,
             separator=layout.separator,
@@ -160,9 +153,7 @@ def read_hits(files: Files, options: ReadOptions) -> Reading:
         )
         kinds.add(options.values or layout.kind)
         if len(kinds) > 1:
-            raise UserError(
-                f"These hits hold another kind of value than those in {files[0].name}.", file.path
-            )
+            raise UserError(f"These hits hold another kind of value than those in {files[0].name}.", file.path)
         if Kind.EVALUE in kinds and part.values.min(initial=0) < 0:
             raise UserError(f"Column {layout.columns[2] + 1} has a negative E-value.", file.path)
         rows = as_rows([numbers.setdefault(name, len(numbers)) for name in part.names])
@@ -202,9 +193,7 @@ def _with_records(
         if not found:
             absent.append(identifier)
     if len(absent) == len(identifiers):
-        problem = (
-            f"None of the hits' names, such as “{absent[0]}”, is in this FASTA. Open one of the two alone."
-        )
+        problem = f"None of the hits' names, such as “{absent[0]}”, is in this FASTA. Open one of the two alone."
         raise UserError(problem, fastas[0].path)
     if absent:
         notes += (Note("These hits are not in the FASTA, so they have no sequence.", tuple(absent)),)

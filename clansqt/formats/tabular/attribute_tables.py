@@ -171,8 +171,6 @@ def _mismatches(table: Table, key: int, rows: Rows, names: Sequence[str]) -> lis
             f"Items without a row in {table.path.name}",
             tuple(names[item] for item in np.flatnonzero(rows < 0)),
         ),
-        Note(
-            f"Rows of {table.path.name} that match no item", tuple(each for each in keys if each not in used)
-        ),
+        Note(f"Rows of {table.path.name} that match no item", tuple(each for each in keys if each not in used)),
     )
     return [note for note in notes if note.items]

@@ -35,9 +35,9 @@ class EdgeSample:
         self.width = Counter(map(len, rows[1:] or rows)).most_common(1)[0][0]
         top, *body = rows = [(cells + [""] * self.width)[: self.width] for cells in rows]
         numeric = [at for at in range(self.width) if _are_numbers([cells[at] for cells in body])]
-        self.has_header = any(
-            top[at] and not is_number(top[at]) and not is_gap(top[at]) for at in numeric
-        ) or (not numeric and bool(_named_ends(top)))
+        self.has_header = any(top[at] and not is_number(top[at]) and not is_gap(top[at]) for at in numeric) or (
+            not numeric and bool(_named_ends(top))
+        )
         self.rows = body if self.has_header else rows
         self.header = top if self.has_header else [f"Column {at + 1}" for at in range(self.width)]
 
@@ -47,9 +47,7 @@ class EdgeSample:
     @property
     def is_javas(self) -> bool:
         """Java CLANS takes the values as attractions, and so may we where the file was made for it."""
-        is_marked = (
-            self.sheet.file.name.lower().endswith((".clans", ".layout")) or self.sheet.file.head[:2] == "//"
-        )
+        is_marked = self.sheet.file.name.lower().endswith((".clans", ".layout")) or self.sheet.file.head[:2] == "//"
         return is_marked and not self.has_header
 
     def guessed_roles(self) -> list[str]:
@@ -59,9 +57,7 @@ class EdgeSample:
         ends = (_named_ends(self.header) if self.has_header else None) or used[:2]
         numeric = [at for at in used if at not in ends and _are_numbers(self.column(at))]
         named = [at for at in numeric if kind_named(self.header[at])]
-        roles = dict(zip(ends, ("first", "second"), strict=False)) | dict.fromkeys(
-            (named or numeric)[:1], "value"
-        )
+        roles = dict(zip(ends, ("first", "second"), strict=False)) | dict.fromkeys((named or numeric)[:1], "value")
         return [roles.get(at, "ignore") for at in range(self.width)]
 
     def is_edge_list(self) -> bool:
@@ -106,9 +102,7 @@ def read_edge_list(sample: EdgeSample, roles: Sequence[str], chosen: Kind | None
     )
     notes = []
     if not (known := np.isfinite(values)).all():
-        notes.append(
-            Note(f"{len(values) - np.count_nonzero(known):,} rows have no value, and so give no edge.")
-        )
+        notes.append(Note(f"{len(values) - np.count_nonzero(known):,} rows have no value, and so give no edge."))
         first, second, values = first[known], second[known], values[known]
     rows = PairList(len(names), Kind.ATTRACTION, first, second, values)
     check_values(chosen or Kind.ATTRACTION, values[first != second], sheet.path)
@@ -117,9 +111,7 @@ def read_edge_list(sample: EdgeSample, roles: Sequence[str], chosen: Kind | None
     # Repeated rows are not independent hits, whose E-values would multiply.
     pairs = PairList(len(names), kind, first, second, values, best_only=kind in (Kind.EVALUE, Kind.SCORE))
     if repeats := int(np.count_nonzero(first != second)) - pairs.count:
-        notes.append(
-            Note(f"{repeats:,} rows repeat a pair, in either direction. Each pair's values were merged.")
-        )
+        notes.append(Note(f"{repeats:,} rows repeat a pair, in either direction. Each pair's values were merged."))
     return Reading(Document(tuple(map(restored_text, names)), pairs), tuple(notes))
 
 
@@ -140,9 +132,7 @@ def _stated_kind(sample: EdgeSample, value: int, rows: PairList, notes: list[Not
         for ends in (rows.first, rows.second):
             np.fmax.at(largest, ends[~is_self], others)
         if shown := kind_from_diagonal(diagonal, largest, others):
-            notes.append(
-                Note(f"The values were read as {shown} values, going by each item's value with itself.")
-            )
+            notes.append(Note(f"The values were read as {shown} values, going by each item's value with itself."))
             return shown
     raise which_kind(sample.sheet.path)
 

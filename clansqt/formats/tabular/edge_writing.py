@@ -50,9 +50,7 @@ def _lines(names: Bytes, bounds: NDArray[np.int64], first: Rows, second: Rows, n
     """`numbers` is a JSON array with one number a pair."""
     size = len(numbers)
     for pair in range(len(first)):
-        size += (
-            bounds[first[pair] + 1] - bounds[first[pair]] + bounds[second[pair] + 1] - bounds[second[pair]]
-        )
+        size += bounds[first[pair] + 1] - bounds[first[pair]] + bounds[second[pair] + 1] - bounds[second[pair]]
     text = np.empty(size, dtype=np.uint8)
     at, source = 0, 1
     for pair in range(len(first)):

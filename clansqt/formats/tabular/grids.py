@@ -43,11 +43,7 @@ def runs_across(table: Table) -> bool | None:
         return glosses > 0
     if (corner := role_of(table.header[place])) in ("language", "meaning", "feature"):
         return corner != "language"
-    if any(
-        describes_items(each, table.column(at))
-        for at, each in enumerate(table.header)
-        if not _is_remark(each)
-    ):
+    if any(describes_items(each, table.column(at)) for at, each in enumerate(table.header) if not _is_remark(each)):
         return False
     # Features and numbered meanings have digits in their labels, and languages have capitals.
     for looks_like_topic in (lambda label: any(map(str.isdigit, label)), str.islower):
@@ -62,19 +58,11 @@ def guessed_roles(table: Table, transposed: bool) -> list[str]:
     roles = []
     for place, heading in enumerate(table.header):
         cells = table.column(place)
-        is_extra = (
-            place < labels or not heading or describes_items(heading, cells) or numbers_rows(heading, cells)
-        )
+        is_extra = place < labels or not heading or describes_items(heading, cells) or numbers_rows(heading, cells)
         if transposed:
             is_extra = is_extra or role_of(heading) in ("meaning", "cognate", "feature", "loan")
         roles.append(
-            "labels"
-            if place == labels
-            else "data"
-            if not is_extra
-            else "ignore"
-            if transposed
-            else "attribute"
+            "labels" if place == labels else "data" if not is_extra else "ignore" if transposed else "attribute"
         )
     return roles
 
@@ -146,9 +134,7 @@ def _parts(
     across = [table.header[at] for at in data]
     if not transposed:
         described = [
-            (table.header[at], [row[at] for _, row in rows])
-            for at, role in enumerate(roles)
-            if role == "attribute"
+            (table.header[at], [row[at] for _, row in rows]) for at, role in enumerate(roles) if role == "attribute"
         ]
         return table.header[place], down, across, [[row[at] for _, row in rows] for at in data], described
     labelled_cells = [(label, [row[at] for at in data]) for label, (_, row) in zip(down, rows, strict=True)]

@@ -91,8 +91,4 @@ def are_codes(cells: Sequence[str]) -> bool:
     """Whether cells look like 1, 12, B or "2, 3" and not like words."""
     filled = [cell for cell in cells if not is_gap(cell)]
     code = r"(?:-?\d+(?:\.0)?[a-z]?|[A-Za-z+]\d*|[A-Za-z]+[-_:]\w{1,3})"
-    return (
-        sum(bool(re.fullmatch(rf"{code}(?:[,;/ ]+{code})*", cell)) for cell in filled)
-        >= 0.9 * len(filled)
-        > 0
-    )
+    return sum(bool(re.fullmatch(rf"{code}(?:[,;/ ]+{code})*", cell)) for cell in filled) >= 0.9 * len(filled) > 0

@@ -23,9 +23,7 @@ _FOR_ONE_COLUMN = ("language", "meaning", "form", "cognate", "loan", "feature", 
 
 def named_roles(header: Sequence[str]) -> dict[str, int]:
     """For each role that a heading names, the best column."""
-    named = sorted(
-        (found[1], place, found[0]) for place, each in enumerate(header) if (found := role_named(each))
-    )
+    named = sorted((found[1], place, found[0]) for place, each in enumerate(header) if (found := role_named(each)))
     return {role: place for _, place, role in reversed(named)}
 
 
@@ -73,13 +71,9 @@ def long_dataset(table: Table, roles: Sequence[str]) -> tuple[Dataset, list[Note
     for role in ("language", topic):
         if "" in columns[role]:
             line = table.lines[columns[role].index("")]
-            raise UserError(
-                f"This row has no {role}. Every row needs one; unmerge merged cells.", table.path, line
-            )
+            raise UserError(f"This row has no {role}. Every row needs one; unmerge merged cells.", table.path, line)
     names, language, notes = _languages(table, columns["language"])
-    attributes = [
-        _attribute(table, place, language) for place, role in enumerate(roles) if role == "attribute"
-    ]
+    attributes = [_attribute(table, place, language) for place, role in enumerate(roles) if role == "attribute"]
     if topic == "feature":
         features, cells = _pivoted(table, names, language, columns["feature"], columns["value"])
         return feature_table(names, features, cells, attributes), notes
@@ -96,11 +90,7 @@ def _is_about(language: Sequence[str], table: Table, place: int) -> bool:
     said = {(name, cell) for name, cell in zip(language, table.column(place), strict=True) if cell}
     is_constant = len(said) == len({name for name, _ in said})
     is_filled = sum(map(bool, table.column(place))) > len(language) / 2
-    return (
-        bool(said)
-        and is_constant
-        and (is_filled or describes_items(table.header[place], table.column(place)))
-    )
+    return bool(said) and is_constant and (is_filled or describes_items(table.header[place], table.column(place)))
 
 
 def _check_roles(table: Table, roles: Sequence[str]) -> None:
@@ -121,14 +111,8 @@ def _languages(table: Table, cells: Sequence[str]) -> tuple[list[str], Rows, lis
     """A name with two identifiers is two languages."""
     labels, language = coded_loosely(cells)
     spellings = {" ".join(cell.split()) for cell in set(cells)}
-    respelt = tuple(
-        sorted(each for each in spellings - set(labels) if each.casefold() in map(str.casefold, labels))
-    )
-    notes = (
-        [Note("Names that were taken for the same language as in other letter case", respelt)]
-        if respelt
-        else []
-    )
+    respelt = tuple(sorted(each for each in spellings - set(labels) if each.casefold() in map(str.casefold, labels)))
+    notes = [Note("Names that were taken for the same language as in other letter case", respelt)] if respelt else []
     for place, heading in enumerate(table.header):
         if folded(heading) in _IDENTIFYING and all(codes := table.column(place)):
             keys, language = coded(

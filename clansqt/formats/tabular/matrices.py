@@ -45,9 +45,7 @@ def margins_of(sheet: Sheet) -> Margins:
         return Margins("", None, is_named)
     width = max((len(cells) for cells in body), default=0)
     labelled = is_named or is_numbered or not top[0] or width > len(top)
-    starts_with_name = bool(top[0]) and (
-        folded(top[0]) == folded(labels[0]) != folded(top[1]) if body else False
-    )
+    starts_with_name = bool(top[0]) and (folded(top[0]) == folded(labels[0]) != folded(top[1]) if body else False)
     lacks_corner = width == len(top) + 1 and all(cells[-1] for cells in body) and bool(top[0])
     has_corner = labelled and not starts_with_name and not lacks_corner
     return Margins(top[0] if has_corner else "", [restored_text(cell) for cell in top[has_corner:]], labelled)
@@ -77,9 +75,7 @@ def read_matrix(sheet: Sheet, chosen: Kind | None) -> Reading:
     square = _square(sheet, labels, rows, len(columns))
     del rows
     names, square, notes = _aligned(sheet, labels, columns, lines, square)
-    return matrix_reading(
-        names, square, sheet.path, chosen=chosen, stated=kind_named(margins.corner), notes=notes
-    )
+    return matrix_reading(names, square, sheet.path, chosen=chosen, stated=kind_named(margins.corner), notes=notes)
 
 
 def _is_word(cell: str) -> bool:
@@ -161,10 +157,7 @@ def _aligned(
         side_names, top_names = (columns, labels) if transposed else (labels, columns)
         skips_first = side[:1] != top[:1]
         whole = [*top[:skips_first], *side]
-        if (
-            top in (whole, whole[:-1])
-            and np.isnan(lower[np.triu_indices(len(side), 1 + skips_first, len(top))]).all()
-        ):
+        if top in (whole, whole[:-1]) and np.isnan(lower[np.triu_indices(len(side), 1 + skips_first, len(top))]).all():
             square = np.full((len(whole), len(whole)), np.nan)
             square[skips_first:, : len(top)] = lower
             return [*top_names[:skips_first], *side_names], square, []

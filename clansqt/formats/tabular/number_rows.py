@@ -60,9 +60,7 @@ def not_a_number(cell: str, path: Path, line: int) -> UserError:
     return UserError(f"“{cell[:60]}” is not a number. For a missing value, write ? or NA.", path, line)
 
 
-def number_rows(
-    lines: Sequence[int], texts: Sequence[Text], delimiter: str, mark: DecimalMark
-) -> list[NumberRow]:
+def number_rows(lines: Sequence[int], texts: Sequence[Text], delimiter: str, mark: DecimalMark) -> list[NumberRow]:
     """With `BLANKS` as the delimiter, a row's text may run over several lines."""
     ends = np.cumsum([len(text) + 1 for text in texts])
     if not len(ends):
@@ -77,9 +75,7 @@ def number_rows(
     return [row for rows in in_blocks("Reading the matrix", batches, 1, parse) for row in rows]
 
 
-def _parsed(
-    lines: Sequence[int], texts: Sequence[Text], delimiter: str, mark: DecimalMark
-) -> list[NumberRow]:
+def _parsed(lines: Sequence[int], texts: Sequence[Text], delimiter: str, mark: DecimalMark) -> list[NumberRow]:
     joint = delimiter.encode()
     text = joint.join([b"", *texts, b" " * _SHORT])
     data = np.frombuffer(text, np.uint8)

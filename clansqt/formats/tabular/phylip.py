@@ -86,9 +86,7 @@ def _with_fixed_names(
 def _with_free_names(rows: Sequence[NumberRow], path: Path) -> tuple[list[str], Shape, list[Floats]]:
     """A name is the first word, and any words after it for which the row has no place."""
     leading = [_leading_words(row) for row in rows]
-    shape, _ = fitting_shape(
-        [len(row.values) - most for row, most in zip(rows, leading, strict=True)], len(rows)
-    )
+    shape, _ = fitting_shape([len(row.values) - most for row, most in zip(rows, leading, strict=True)], len(rows))
     names, values = [], []
     for place, (row, most) in enumerate(zip(rows, leading, strict=True)):
         expected = len(shape.columns(place, len(rows)))

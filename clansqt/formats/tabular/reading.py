@@ -53,11 +53,7 @@ def read_data(file: InputFile, options: ReadOptions) -> TableReading:
     if others := tuple(each.name or "" for each in candidates[1:]):
         notes.append(Note(f"The sheet “{sheet.name}” was read. Other sheets with data", others))
     for other in sheets:
-        if (
-            other is not sheet
-            and not arrangements[other]
-            and (found := sheet_attributes(other, content.names))
-        ):
+        if other is not sheet and not arrangements[other] and (found := sheet_attributes(other, content.names)):
             content = replace(content, attributes=with_attributes(content.attributes, found[0]))
             notes += found[1]
     return TableReading(content, tuple(notes), preview=reader.preview)
@@ -108,9 +104,7 @@ class _SheetReader:
             dataset, notes = long_tables.long_dataset(table, roles)
             return Reading(dataset, tuple(notes))
 
-        transposed = (
-            grids.runs_across(table) if self._options.transposed is None else self._options.transposed
-        )
+        transposed = grids.runs_across(table) if self._options.transposed is None else self._options.transposed
         if transposed is None:
             answers: dict[object, str] = {
                 False: "A row for each language",
@@ -147,9 +141,7 @@ class _SheetReader:
     ) -> list[str]:
         """The guesses, overruled by the user. A role that only one column can have moves to the user's."""
         headings = distinct_names([each or f"Column {at + 1}" for at, each in enumerate(header)])
-        places = {folded(each): at for at, each in enumerate(headings)} | {
-            each: at for at, each in enumerate(headings)
-        }
+        places = {folded(each): at for at, each in enumerate(headings)} | {each: at for at, each in enumerate(headings)}
         chosen = {}
         for heading, role in self._options.roles.items():
             if (place := places.get(heading, places.get(folded(heading)))) is None:

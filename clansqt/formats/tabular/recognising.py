@@ -56,9 +56,7 @@ def _is_matrix(sheet: Sheet) -> bool:
     if len(body) > width + 1 or is_topic or (width <= 3 and EdgeSample(sheet).is_edge_list()):
         return False
     return (
-        bool(kind_named(margins.corner))
-        or (len(body) > 2 and _mirrors(rows))
-        or (width > 2 and not are_codes(filled))
+        bool(kind_named(margins.corner)) or (len(body) > 2 and _mirrors(rows)) or (width > 2 and not are_codes(filled))
     )
 
 

@@ -43,10 +43,7 @@ SHAPES = (SQUARE, Shape("lower"), Shape("lower", False), Shape("upper"), Shape("
 
 def fitting_shape(counts: Sequence[int], size: int) -> tuple[Shape, int]:
     """The shape that most rows' numbers of values fit, and how many do."""
-    fits = {
-        shape: sum(count == len(shape.columns(row, size)) for row, count in enumerate(counts))
-        for shape in SHAPES
-    }
+    fits = {shape: sum(count == len(shape.columns(row, size)) for row, count in enumerate(counts)) for shape in SHAPES}
     return max(fits.items(), key=lambda entry: entry[1])
 
 
@@ -95,9 +92,7 @@ def matrix_reading(
             reason = "similarities, since the diagonal is largest"
         remarks.append(Note(f"The values were read as {reason}."))
     if differing:
-        remarks.append(
-            Note(f"The matrix is asymmetric: {differing:,} pairs have two values, which were averaged.")
-        )
+        remarks.append(Note(f"The matrix is asymmetric: {differing:,} pairs have two values, which were averaged."))
     pairs = PairMatrix(len(names), kind, values)
     if gaps := len(values) - pairs.count:
         remarks.append(Note(f"{gaps:,} of {len(values):,} pairs have no value, and so no edge."))
@@ -107,9 +102,7 @@ def matrix_reading(
 def _blank_zero_half(square: Floats) -> bool:
     """Scripts often fill one triangle of an array of zeros. Averaging would halve every value."""
     rows = range(len(square))
-    if any(square[row, row + 1 :].any() for row in rows) or not any(
-        (square[row, :row] > 0).any() for row in rows
-    ):
+    if any(square[row, row + 1 :].any() for row in rows) or not any((square[row, :row] > 0).any() for row in rows):
         return False
     for row in rows:
         square[row, row + 1 :] = np.nan

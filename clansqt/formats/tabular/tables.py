@@ -190,9 +190,7 @@ class Sheet:
             if len(cells) > width
             else "Add the missing cells; they may be empty."
         )
-        return UserError(
-            f"This row has {len(cells)} cells, but the header has {width}. {advice}", self.path, line
-        )
+        return UserError(f"This row has {len(cells)} cells, but the header has {width}. {advice}", self.path, line)
 
 
 def _is_comment(cells: Sequence[str]) -> bool:

@@ -68,9 +68,7 @@ def write_phylip(matrix: SquareRows, path: Path) -> list[Note]:
         stream.write(b"%d\n" % len(names))
         gaps = _write_rows(stream, distances, [f"{name:<10} " for name in names], b" ", b"?")
     if gaps:
-        notes.append(
-            Note(f"{gaps:,} pairs have no value and were written as ?, which not all programs accept.")
-        )
+        notes.append(Note(f"{gaps:,} pairs have no value and were written as ?, which not all programs accept."))
     return [*renaming_notes(matrix.names, names), *notes]
 
 
@@ -126,6 +124,6 @@ def _as_distances(matrix: SquareRows) -> tuple[SquareRows, list[Note]]:
         top, row = float(np.fmax.reduce(closeness(block), axis=None, initial=top)), row + len(block)
     formula = f"{top!r} + log10(E-value)" if matrix.kind is Kind.EVALUE else f"{top!r} - {matrix.kind}"
     note = Note(f"This format holds distances, so each value was written as {formula}.")
-    return replace(
-        matrix, kind=Kind.DISTANCE, blocks=lambda: (top - closeness(each) for each in matrix.blocks())
-    ), [note]
+    return replace(matrix, kind=Kind.DISTANCE, blocks=lambda: (top - closeness(each) for each in matrix.blocks())), [
+        note
+    ]

@@ -45,9 +45,7 @@ def findings_of(source: Source, recipe: Recipe) -> Findings:
                 filters[attribute.name] = classes
     if isinstance(content, Dataset):
         measures = tuple(map(measure_named, content.measures))
-        return Findings(
-            recipe, f"{reader.label}: {content.summary}", source.preview, content, measures, None, filters
-        )
+        return Findings(recipe, f"{reader.label}: {content.summary}", source.preview, content, measures, None, filters)
     kind = content.pairs.kind if reader.name in ("table", "phylip", "nexus-distances") else None
     summary = f"{reader.label}: {content.size:,} items, {content.pairs.count:,} pairs"
     return Findings(recipe, summary, source.preview, None, (), kind, filters)

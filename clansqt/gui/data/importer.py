@@ -158,9 +158,7 @@ class Importer(QObject):
         def arrive(result: "tuple[Opened, Findings | None]") -> None:
             # The user agreed to leave the map as it was then, and may have worked on since.
             before, workbench = self._given_up, self._workbench
-            if workbench.is_open and (
-                before is None or differing(before, workbench.document) - _MOVES_BY_ITSELF
-            ):
+            if workbench.is_open and (before is None or differing(before, workbench.document) - _MOVES_BY_ITSELF):
                 self._shell.when_safe_to_leave(lambda: load(*result))
             else:
                 load(*result)

@@ -49,9 +49,7 @@ class MeasureForm(QWidget):
             self.measure.offer({name: each.label for name, each in measures.items()}, measure.name)
             self.measure.setToolTip(plain_tip(measure.description))
             self._description.setText(measure.description)
-            known = {
-                name: value for name, value in recipe.options.items() if name in measure.settings.options()
-            }
+            known = {name: value for name, value in recipe.options.items() if name in measure.settings.options()}
             self._show_options(measure.settings(**known))
         self._form.setRowVisible(self.values, findings.kind is not None)
         self.values.offer({kind: f"{kind.label}s".replace("ys", "ies") for kind in Kind}, findings.kind)

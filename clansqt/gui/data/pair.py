@@ -73,9 +73,7 @@ class PairView(QWidget):
         self._say("Looking at the data…" if recipe and recipe.measure else "")
         if recipe and recipe.measure:
             findings = self._importer.findings(recipe)
-            self._latest.request(
-                lambda: _explained(document, findings, first, second), self._show, self._fail
-            )
+            self._latest.request(lambda: _explained(document, findings, first, second), self._show, self._fail)
 
     def _say(self, text: str) -> None:
         self.summary.setText(text)

@@ -26,9 +26,7 @@ class Picker(Choice):
         self.activated.connect(self._pick)
 
     def offer(self, labels: Mapping[Any, str], current: object) -> None:
-        if list(labels) != self._values or [self.itemText(at) for at in range(self.count())] != [
-            *labels.values()
-        ]:
+        if list(labels) != self._values or [self.itemText(at) for at in range(self.count())] != [*labels.values()]:
             self._values = list(labels)
             self.clear()
             self.addItems(list(labels.values()))
@@ -101,9 +99,7 @@ class CellView(QTableView):
         position = self.verticalScrollBar().value() if header == self.cells.header else 0
         self.cells.show(header, rows)
         heading = self.horizontalHeader()
-        heading.setSectionResizeMode(
-            heading.ResizeMode.Interactive if scrolls else heading.ResizeMode.Stretch
-        )
+        heading.setSectionResizeMode(heading.ResizeMode.Interactive if scrolls else heading.ResizeMode.Stretch)
         if scrolls:
             self.resizeColumnsToContents()
         lines = min(len(rows), self._most) * self.verticalHeader().defaultSectionSize()

@@ -40,9 +40,7 @@ class TableForm(QWidget):
         self.arrangement.offer(ARRANGEMENTS, decided.arrangement)
         self.orientation.offer({False: "One in each row", True: "One in each column"}, decided.transposed)
         self._form.setRowVisible(self.sheet, len(preview.sheets) > 1)
-        self._form.setRowVisible(
-            self.orientation, decided.arrangement in GRIDS or decided.transposed is not None
-        )
+        self._form.setRowVisible(self.orientation, decided.arrangement in GRIDS or decided.transposed is not None)
         if not decided.roles:
             self.columns.show_cells(preview.header[:_CORNER], preview.rows, scrolls=True)
             return
@@ -71,7 +69,5 @@ class TableForm(QWidget):
         self.role_menu.popup(self.columns.viewport().mapToGlobal(corner))
 
     def _assign(self, heading: str, role: str) -> None:
-        others = {
-            name: each for name, each in self._chosen.roles.items() if each != role or role in SHARED_ROLES
-        }
+        others = {name: each for name, each in self._chosen.roles.items() if each != role or role in SHARED_ROLES}
         self._answer("roles", others | {heading: role})

@@ -23,9 +23,7 @@ def install(shell: Shell) -> None:
         panel.table.rename()
 
     def rename_set() -> None:
-        name, accepted = QInputDialog.getText(
-            shell, "Rename the set", "Name", text=workbench.document.groups.name
-        )
+        name, accepted = QInputDialog.getText(shell, "Rename the set", "Name", text=workbench.document.groups.name)
         if accepted and name.strip():
             edits.rename_set(name.strip())
 

@@ -36,12 +36,8 @@ class GroupEdits:
         """From the selection, on top. The selection is dropped, so that the new colour shows."""
         names, colours = {each.name for each in self.groups}, {each.look.colour for each in self.groups}
         name = next(name for number in count(1) if (name := f"Group {number}") not in names)
-        unused = (
-            colour for index in range(len(colours) + 1) if (colour := palette_colour(index)) not in colours
-        )
-        group = Group(
-            name, self._workbench.selection, GroupLook(next(unused, palette_colour(len(self.groups))))
-        )
+        unused = (colour for index in range(len(colours) + 1) if (colour := palette_colour(index)) not in colours)
+        group = Group(name, self._workbench.selection, GroupLook(next(unused, palette_colour(len(self.groups)))))
         document = self._workbench.document
         grouped = document.regrouped(replace(document.groups, groups=(group, *self.groups)))
         self._workbench.edit("New group", grouped, selection=NO_ROWS)
@@ -58,9 +54,7 @@ class GroupEdits:
 
     def show_only(self, chosen: Sequence[int]) -> None:
         shown = set(chosen)
-        self._restyle_each(
-            "Hide other groups", ({"hidden": at not in shown} for at in range(len(self.groups)))
-        )
+        self._restyle_each("Hide other groups", ({"hidden": at not in shown} for at in range(len(self.groups))))
 
     def _restyle_each(self, label: str, looks: Iterable[dict[str, Any]]) -> None:
         paired = zip(self.groups, looks, strict=True)
@@ -78,9 +72,7 @@ class GroupEdits:
 
     def _combine(self, label: str, chosen: Sequence[int], combine: Callable[..., Any]) -> None:
         rows = self._workbench.selection
-        self._change(
-            label, chosen, lambda group: replace(group, rows=combine(group.rows, rows), confidence=None)
-        )
+        self._change(label, chosen, lambda group: replace(group, rows=combine(group.rows, rows), confidence=None))
 
     def select_members(self, chosen: Sequence[int], mode: SelectMode = "replace") -> None:
         self._workbench.select(np.concatenate([NO_ROWS, *(self.groups[at].rows for at in chosen)]), mode)

@@ -142,9 +142,7 @@ class GroupTable(ListTable):
 
     def recolour(self) -> None:
         chosen = self.chosen
-        if chosen and (
-            colour := pick_colour(self, "Group colour", self.groups.groups[chosen[0]].look.colour)
-        ):
+        if chosen and (colour := pick_colour(self, "Group colour", self.groups.groups[chosen[0]].look.colour)):
             self._edits.restyle("Recolour group", chosen, colour=colour)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -66,9 +66,7 @@ def install(shell: Shell) -> None:
 def _suggested(document: Document) -> Document:
     from clansqt.model.strongest import suggested_cutoff
 
-    return document.changed(
-        rule=replace(document.rule, cutoff=suggested_cutoff(document.shown_pairs), strongest=0)
-    )
+    return document.changed(rule=replace(document.rule, cutoff=suggested_cutoff(document.shown_pairs), strongest=0))
 
 
 def _check_stability(shell: Shell) -> None:

@@ -124,9 +124,7 @@ class LayoutRunner(QObject):
         """From new random positions."""
         from clansqt.workflows.layout import scattered
 
-        self._workbench.edit(
-            "Restart the layout", scattered(self._workbench.document, time.time_ns() % 2**31)
-        )
+        self._workbench.edit("Restart the layout", scattered(self._workbench.document, time.time_ns() % 2**31))
 
     def _finish(self, drive: _Drive) -> None:
         self._take_frame()

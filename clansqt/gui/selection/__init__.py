@@ -101,9 +101,7 @@ def _scope_commands(shell: Shell) -> list[Command]:
 def _select_listed(shell: Shell) -> None:
     workbench = shell.workbench
     entry = named(QPlainTextEdit(tabChangesFocus=True), "Names")
-    hint = plain_label(
-        "Paste one name a line: a whole name, its first word, or an accession between bars.", "hint"
-    )
+    hint = plain_label("Paste one name a line: a whole name, its first word, or an accession between bars.", "hint")
     if not confirmed(shell, "Select from a list", hint, entry):
         return
     lines = entry.toPlainText().splitlines()

@@ -108,9 +108,7 @@ class SelectionPanel(QWidget):
         self._searching.request(
             lambda: matching(texts_of(document, attribute), query, **options),
             self._select,
-            lambda error: (
-                self._tell(str(error)) if isinstance(error, UserError) else self._workbench.fail(error)
-            ),
+            lambda error: self._tell(str(error)) if isinstance(error, UserError) else self._workbench.fail(error),
         )
 
     def _select(self, rows: Rows) -> None:

@@ -46,9 +46,7 @@ class ViewPane(QWidget):
             for option in VIEW_SETTINGS[name].options()
         }
         self.again = button("Compute", self._compute, primary=True)
-        self.about = icon_button(
-            "mdi6.information-outline", "How this was made, and what it leaves out", self._explain
-        )
+        self.about = icon_button("mdi6.information-outline", "How this was made, and what it leaves out", self._explain)
         self.figure = icon_button("mdi6.image-outline", "Export figure…", partial(self._export_figure, shell))
         commands = [action_button(shell.action(each)) for each in _OWN_COMMANDS.get(name, ())]
         tools = QWidget()

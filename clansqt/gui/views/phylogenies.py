@@ -50,13 +50,9 @@ def _root(shell: Shell) -> None:
     document, chosen = shell.workbench.document, set(shell.workbench.selection.tolist())
     in_scope = set(document.rows.tolist())
     names = [document.names[row] for row in chosen if len(chosen) == 1]
-    names += [
-        each.name for each in document.groups.groups if in_scope.intersection(each.rows.tolist()) == chosen
-    ]
+    names += [each.name for each in document.groups.groups if in_scope.intersection(each.rows.tolist()) == chosen]
     if not names:
-        raise UserError(
-            "An outgroup is one item or one group. Select one item, or make the selection a group."
-        )
+        raise UserError("An outgroup is one item or one group. Select one item, or make the selection a group.")
     _show_tree(shell, "Root the tree", document.views.adjusted("tree", outgroup=names[0]))
 
 

@@ -88,9 +88,7 @@ def _compute(translations: Sequence[Translation], settings: AlignerSettings, sco
         texts[row] = coded(words_by_verse(translations[row]).items(), settings.stem_letters)
     # Very many pairs go several to a task, so that one scheduler can feed hundreds of cores.
     block = min(1 + len(pairs) // 20_000, 8)
-    blocks = spread(
-        "Aligning translations", len(pairs), block, score_pairs, PairTasks(texts, pairs, settings)
-    )
+    blocks = spread("Aligning translations", len(pairs), block, score_pairs, PairTasks(texts, pairs, settings))
     for score, (i, j) in zip(chain.from_iterable(blocks), pairs, strict=True):
         scores[i, j] = scores[j, i] = score
         cache.add(keys[i], keys[j], score)
@@ -106,9 +104,7 @@ def _remarks(names: Sequence[str], scores: Scores, settings: AlignerSettings) ->
     verses = scores["verses"]
     kept = verses.sum(axis=1) > 0
     remarks = {
-        "Texts that share no verses with any other are left out.": tuple(
-            names[row] for row in rows_of(~kept)
-        ),
+        "Texts that share no verses with any other are left out.": tuple(names[row] for row in rows_of(~kept)),
         "Pairs that share no verses have no value.": pairs_where((verses == 0) & kept & kept[:, None]),
         f"Pairs that share fewer than {_FEW_VERSES} verses have unreliable values.": pairs_where(
             (verses > 0) & (verses < _FEW_VERSES)

@@ -106,9 +106,7 @@ def transpose(_: Any, source: Any, starts: Any, skip: Any, target: Any, row: Any
         zips = [_INTEGERS([start + k // 2 + k % 2 * LANES for k in range(LANES)]) for start in (0, half)]
         for _ in range(half.bit_length()):
             vectors = [
-                builder.shuffle_vector(vectors[k], vectors[k + half], order)
-                for k in range(half)
-                for order in zips
+                builder.shuffle_vector(vectors[k], vectors[k + half], order) for k in range(half) for order in zips
             ]
         for k, vector in enumerate(vectors):
             place = builder.add(arguments[4], arguments[4].type(k))

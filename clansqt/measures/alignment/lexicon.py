@@ -87,9 +87,7 @@ def match_by_company(grid: Grid, known: Vocabularies, blend: Blend) -> None:
             cell, column = np.uint64(row_starts[row]), known.row_columns[row]
             own = np.float32(shares[known.row_verses[row]] * blend.own_discount)
             for j in range(np.uint64(row_starts[row + 1]) - cell):
-                cells[cell + j] = (counts[stems[column + j]] - own) * rarity[
-                    stems[column + j]
-                ] * scale + floor
+                cells[cell + j] = (counts[stems[column + j]] - own) * rarity[stems[column + j]] * scale + floor
         for row in rows:
             for j in range(np.uint64(row_starts[row + 1] - row_starts[row])):
                 counts[stems[known.row_columns[row] + j]] = 0

@@ -64,9 +64,7 @@ def _nearby(values: Singles, row: int, step: int, extra: Singles) -> Any:
 
 
 @kernel()
-def _model_one(
-    match: Singles, out: Singles, sources: int, targets: int, down: int, across: int, null: float
-) -> None:
+def _model_one(match: Singles, out: Singles, sources: int, targets: int, down: int, across: int, null: float) -> None:
     """Source i and target j meet in row i · down + j · across of `match` and `out`."""
     for j in range(targets):
         total = splat(null)

@@ -89,9 +89,7 @@ def _laid_out(first: CodedText, second: CodedText) -> tuple[Grid, Vocabularies]:
 def _openings(sources: NDArray[np.int64], targets: NDArray[np.int64]) -> NDArray[np.float64]:
     """How often each kind of jump stays inside the verse, if all positions are left equally often."""
     positions = sources[:, None] + 1
-    near = (
-        np.maximum(positions - np.abs(np.arange(-REACH, REACH + 1)), 0) / positions * targets[:, None]
-    ).sum(0)
+    near = (np.maximum(positions - np.abs(np.arange(-REACH, REACH + 1)), 0) / positions * targets[:, None]).sum(0)
     return np.append(near, (targets * (sources + 1)).sum() - near.sum()) + 1
 
 

@@ -47,9 +47,7 @@ def search(sequences: Sequence[str], settings: SearchSettings, residues: int, kn
     return spread("Aligning sequences", len(shared.tiles), 1, _search_tile, shared)
 
 
-def pair_significance(
-    query: str, target: str, settings: SearchSettings, residues: int
-) -> tuple[float, float]:
+def pair_significance(query: str, target: str, settings: SearchSettings, residues: int) -> tuple[float, float]:
     """The E-value and bit score that `search` gives one pair."""
     codes, bounds = encode([query, target])
     evalues, bits = _compared(codes, bounds[:2], bounds[1:], settings, residues)

@@ -35,9 +35,7 @@ class Coverage:
 
     def depth(self, among: NDArray[np.bool_] | slice = slice(None)) -> NDArray[np.intp]:
         """How many of the hits cover each residue."""
-        opened, closed = (
-            np.bincount(ends[among], minlength=self.length + 1) for ends in (self.starts, self.stops)
-        )
+        opened, closed = (np.bincount(ends[among], minlength=self.length + 1) for ends in (self.starts, self.stops))
         return np.cumsum(opened - closed)[:-1]
 
     def covering(self, start: int, stop: int) -> Rows:

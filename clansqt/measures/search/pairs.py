@@ -48,9 +48,7 @@ def searched_pairs(
         count += len(first)
         limits.check_pairs(count)
         all_keys.append(np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second))
-        all_values.append(
-            bits / np.minimum(lengths[first], lengths[second]) if settings.bits_per_residue else evalues
-        )
+        all_values.append(bits / np.minimum(lengths[first], lengths[second]) if settings.bits_per_residue else evalues)
     keys = np.concatenate(all_keys)
     order = np.argsort(keys)
     keys, values = keys[order], np.concatenate(all_values)[order]

@@ -47,9 +47,7 @@ def search(sequences: Sequence[str], settings: SearchSettings) -> Iterator[Hits]
 
 
 def _write_numbered(path: Path, sequences: Sequence[str], start: int) -> None:
-    path.write_text(
-        "".join(f">{row}\n{each}\n" for row, each in enumerate(sequences, start)), "ascii", "replace"
-    )
+    path.write_text("".join(f">{row}\n{each}\n" for row, each in enumerate(sequences, start)), "ascii", "replace")
 
 
 def _index_command(program: str) -> list[str]:
@@ -78,9 +76,7 @@ def _search_command(settings: SearchSettings, start: int, count: int) -> list[st
             f"--format-output query,target,evalue,bits --max-seqs {count} -e {limit} "
             f"--comp-bias-corr {unbias:d} --threads {core_count()}"
         ).split()
-    scoring = (
-        f"-matrix {settings.matrix} -comp_based_stats {2 * unbias}" if program == "blastp" else "-task blastn"
-    )
+    scoring = f"-matrix {settings.matrix} -comp_based_stats {2 * unbias}" if program == "blastp" else "-task blastn"
     words = (
         f"{program} -query {start}.fasta -db all -out {start}.hits -evalue {limit} "
         f"-max_target_seqs {max(count, 5)} -max_hsps 1 {scoring} -outfmt"
@@ -114,9 +110,7 @@ def _run(stage: str, commands: Sequence[list[str]], at_once: int, folder: Path) 
 def _start(command: list[str], log: Path) -> subprocess.Popen[bytes]:
     program = shutil.which(command[0])
     if program is None:
-        raise UserError(
-            f"{command[0]} is not installed, or not on the PATH. The built-in search needs nothing."
-        )
+        raise UserError(f"{command[0]} is not installed, or not on the PATH. The built-in search needs nothing.")
     with log.open("wb") as output:
         return subprocess.Popen(
             [Path(program).absolute(), *command[1:]],

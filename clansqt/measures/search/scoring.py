@@ -13,8 +13,7 @@ LETTERS = "ARNDCQEGHILKMFPSTWYVBZX*"
 _NEAREST = {"U": "C", "O": "K"}
 """Selenocysteine and pyrrolysine. Other letters that the matrices lack count as X."""
 _CODES = bytes(
-    LETTERS.index(letter if letter in LETTERS else _NEAREST.get(letter, "X"))
-    for letter in map(chr, range(256))
+    LETTERS.index(letter if letter in LETTERS else _NEAREST.get(letter, "X")) for letter in map(chr, range(256))
 )
 _SPELLING = bytes(ord(LETTERS[code]) for code in _CODES)
 

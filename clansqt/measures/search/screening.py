@@ -60,9 +60,7 @@ def screened(names: Sequence[str], sequences: Sequence[str], proteins: bool) -> 
         Note("Left out of the search for lack of residues", tuple(empty)),
         Note("Left out of the search as nucleotide sequences", tuple(foreign)),
         Note(f"Left out of the search as longer than {MAX_RESIDUES:,} residues", tuple(long)),
-        Note(
-            "Sequences with rare letters (B, Z and * are scored as such, U as C, O as K, J as X)", tuple(odd)
-        ),
+        Note("Sequences with rare letters (B, Z and * are scored as such, U as C, O as K, J as X)", tuple(odd)),
         Note("Sequences that occur more than once, each kept as an item", tuple(repeated)),
     )
     return as_rows(rows), tuple(note for note in notes if note.items)

@@ -41,9 +41,7 @@ def _odds(matrix: NDArray[np.int16], ungapped_lambda: float) -> Floats:
     for step, factor in enumerate(_FACTORS):
         for left in range(20):
             for right in range(20):
-                odds[step, left, right] = math.exp(
-                    factor * _TOLERANCE * ungapped_lambda * matrix[left, right]
-                )
+                odds[step, left, right] = math.exp(factor * _TOLERANCE * ungapped_lambda * matrix[left, right])
     return odds
 
 

@@ -18,9 +18,7 @@ def time_scene(document: Document) -> Scene:
     positions, rows = np.column_stack([series.years, series.distances]), series.rows
     owners = document.groups.owners(document.size)[rows]
     # Ungrouped items are a series only if all are.
-    lines = [
-        _line(document, series, owners, owner) for owner in np.unique(owners[owners >= min(owners.max(), 0)])
-    ]
+    lines = [_line(document, series, owners, owner) for owner in np.unique(owners[owners >= min(owners.max(), 0)])]
     return Scene(
         [*lines, *point_layers(document, rows, positions, 20)],
         document.style,
