@@ -1,0 +1,1 @@
+"""Finding clusters in the edges of a map, and judging them."""
