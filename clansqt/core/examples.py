@@ -19,8 +19,6 @@ class Example(NamedTuple):
 def examples() -> list[Example]:
     """The first is the one to start with."""
     folder = RESOURCES / "examples"
-    if not (folder / "examples.json").exists():
-        return []
     return [
         Example(
             folder / each["file"],
