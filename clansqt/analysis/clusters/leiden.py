@@ -1,0 +1,61 @@
+"""Leiden clustering (Traag, Waltman & van Eck 2019), repeated inside each cluster.
+
+Modularity merges small families in a large map, however weak the edge between them. So each cluster is
+clustered again on its own, at a resolution so low that only parts that are barely linked come apart.
+"""
+
+from functools import partial
+
+import numpy as np
+from graspologic_native import leiden_csr
+from numpy.typing import NDArray
+
+from clansqt.analysis.clusters.graph import Clusters, Graph, graph_of, kept
+from clansqt.analysis.clusters.settings import ClusterSettings
+from clansqt.core.progress import in_blocks, report
+from clansqt.model.arrays import places_of
+from clansqt.model.edges import Edges
+
+_BARELY_LINKED = 0.15
+"""Two parts come apart if the edges between them, as shares of each one's attraction, sum to less."""
+
+
+def leiden(edges: Edges, settings: ClusterSettings) -> Clusters:
+    edges = kept(edges, edges.attraction > 0)
+    report("Finding clusters")
+    labels = _communities(graph_of(edges), settings.resolution, settings.seed)
+    resolution = _BARELY_LINKED * min(settings.resolution, 1)
+    is_open = np.ones(edges.size, bool)
+    while len(edges := kept(edges, (labels[edges.first] == labels[edges.second]) & is_open[edges.first])):
+        clusters = Clusters.of_labels(labels, 1)
+        places = places_of(clusters.members, edges.size)
+        graph = graph_of(Edges(edges.size, places[edges.first], places[edges.second], edges.attraction))
+        split = partial(_parts, graph, np.append(0, np.cumsum(clusters.sizes)), resolution, settings.seed)
+        blocks = in_blocks("Looking inside the clusters", len(clusters), 1 + len(clusters) // 200, split)
+        parts = np.concatenate([each for block in blocks for each in block])
+        is_open[clusters.members] = np.bincount(clusters.owners, parts)[clusters.owners] > 0
+        labels[clusters.members] = np.repeat(np.cumsum(clusters.sizes) - clusters.sizes, clusters.sizes) + parts
+    _, lowest, numbers = np.unique(labels, return_index=True, return_inverse=True)
+    return Clusters.of_labels(lowest[numbers], settings.min_size)
+
+
+def _parts(
+    graph: Graph, bounds: NDArray[np.intp], resolution: float, seed: int, start: int, stop: int
+) -> list[NDArray[np.intp]]:
+    """Cluster k is the nodes from `bounds[k]` up to `bounds[k + 1]`, and no edge leaves it."""
+    parts = []
+    for low, high in zip(bounds[start:stop].tolist(), bounds[start + 1 : stop + 1].tolist(), strict=True):
+        entries = slice(graph.starts[low], graph.starts[high])
+        own = Graph(graph.starts[low : high + 1] - entries.start, graph.partners[entries] - low, graph.weights[entries])
+        parts.append(_communities(own, resolution, seed) if len(own.partners) else np.zeros(high - low, np.intp))
+    return parts
+
+
+def _communities(graph: Graph, resolution: float, seed: int) -> NDArray[np.intp]:
+    """Numbered from 0 without gaps."""
+    size = len(graph.starts) - 1
+    if not len(graph.partners):
+        return np.arange(size)
+    arrays = graph.starts.view(np.int64), graph.partners.view(np.int32), graph.weights.astype(np.float64)
+    _, communities = leiden_csr(*arrays, size, resolution=resolution, seed=seed)
+    return np.fromiter(map(communities.__getitem__, range(size)), np.intp, size)
