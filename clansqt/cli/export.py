@@ -1,17 +1,91 @@
 """Write a picture of a view (.png, .jpg, .tiff, .svg, .pdf), or the data in another format."""
 
 import argparse
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from clansqt.cli.flags import add_flags, given
 from clansqt.cli.inputs import add_input, print_notes, read_input
 from clansqt.core.errors import UserError
+from clansqt.formats.registry import EXTENSIONS
+from clansqt.model.arrays import Colour
+from clansqt.model.document import Document
+from clansqt.model.edges import EdgeRule
 from clansqt.model.figure import Figure
-from clansqt.model.views import VIEW_NAMES
-from clansqt.workflows.figures import export_figure, picture_kind
+from clansqt.model.style import Style
+from clansqt.model.views import VIEW_NAMES, VIEW_SETTINGS, VIEW_TITLES
+from clansqt.workflows.figures import PICTURE_KINDS, export_figure, picture_kind, required_kind, with_style
+from clansqt.workflows.saving import save
+from clansqt.workflows.views import notes_of, with_view
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_input(parser)
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help="the file to write")
+    parser.add_argument("--view", choices=VIEW_NAMES, default="map", help="the view to draw; by default the map")
+    parser.add_argument(
+        "--items",
+        action="store_true",
+        help="write a .csv or .tsv table of the items, with their coordinates, groups and attributes",
+    )
+    add_flags(parser.add_argument_group("figure"), Figure)
+    appearance = parser.add_argument_group("appearance")
+    for name, option in Style.options().items():
+        if option.control == "colour":
+            appearance.add_argument(f"--{name.replace('_', '-')}", type=_colour, metavar="RRGGBB", help=option.help)
+    add_flags(appearance, Style)
+    add_flags(parser.add_argument_group("edges"), EdgeRule)
+    for view, settings in VIEW_SETTINGS.items():
+        add_flags(parser.add_argument_group(f"--view {view}"), settings)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    path, view, figure = arguments.output, arguments.view, given(arguments, Figure)
+    _check_flags(arguments)
+    document = _adjusted(read_input(arguments), arguments)
+    if arguments.items:
+        from clansqt.formats.item_table import write_item_table
+
+        write_item_table(document, path)
+    elif picture_kind(path):
+        export_figure(document, path, view, **figure)
+        print_notes(note for note in notes_of(document, view) if note.items)
+    elif view == "map":
+        print_notes(save(document, path))
+    else:
+        from clansqt.workflows.phylogenies import save_network, save_tree
+
+        print_notes({"tree": save_tree, "network": save_network}[view](document, path))
+
+
+def _check_flags(arguments: argparse.Namespace) -> None:
+    """Before the input is read, which may take long."""
+    path, view = arguments.output, arguments.view
+    for other, settings in VIEW_SETTINGS.items():
+        if other != view and (names := given(arguments, settings)):
+            label = settings.options()[next(iter(names))].label
+            raise UserError(f"“{label}” is an option of the view “{VIEW_TITLES[other]}”. Add --view {other}.")
+    if picture_kind(path) or given(arguments, Figure) or view not in ("map", "tree", "network"):
+        required_kind(path, Figure(**given(arguments, Figure)))
+    elif view == "map" and not arguments.items and path.suffix.lower() not in EXTENSIONS:
+        known = ", ".join([*PICTURE_KINDS, *EXTENSIONS])
+        raise UserError(f"The extension chooses the format. Use one of {known}.", path)
+
+
+def _adjusted(document: Document, arguments: argparse.Namespace) -> Document:
+    rule = given(arguments, EdgeRule)
+    if "cutoff" in rule:
+        # Otherwise the file's strongest links would override the cutoff that was asked for.
+        rule.setdefault("strongest", 0)
+    document = with_style(document.changed(rule=replace(document.rule, **rule)), **given(arguments, Style))
+    if arguments.view == "map":
+        return document
+    return with_view(document, arguments.view, **given(arguments, VIEW_SETTINGS[arguments.view]))
+
+
+def _colour(text: str) -> Colour:
+    if not re.fullmatch("#?([0-9a-fA-F]{2}){3,4}", text):
+        raise argparse.ArgumentTypeError(f"“{text}” is not a colour such as 1b6fd1")
+    red, green, blue, opacity, *_ = bytes.fromhex(text.removeprefix("#") + "ff")
+    return red, green, blue, opacity

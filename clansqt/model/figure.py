@@ -1,10 +1,11 @@
 """The size and kind of an exported picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clansqt.core.settings import Settings, option
 
 MILLIMETRES_AN_INCH = 25.4
+_LENGTHS = (0.1, 32_000)
 
 
 @dataclass(frozen=True)
@@ -14,14 +15,14 @@ class Figure(Settings):
         "Width",
         "The figure's width; automatic is 180 mm, two journal columns.",
         of=float,
-        limits=(0.1, 32_000),
+        limits=_LENGTHS,
     )
     height: float | None = option(
         None,
         "Height",
         "The figure's height; automatic keeps the shape of the view.",
         of=float,
-        limits=(0.1, 32_000),
+        limits=_LENGTHS,
     )
     unit: str = option(
         "px",
@@ -44,3 +45,12 @@ class Figure(Settings):
 
     def inches(self, length: float) -> float:
         return length / {"px": self.dpi, "mm": MILLIMETRES_AN_INCH, "in": 1}[self.unit]
+
+    def in_unit(self, unit: str) -> "Figure":
+        """The same size, measured in another unit."""
+        factor, digits = self.inches(1) / replace(self, unit=unit).inches(1), {"px": 0, "mm": 1, "in": 2}[unit]
+        width, height = (
+            length and min(max(round(length * factor, digits), _LENGTHS[0]), _LENGTHS[1])
+            for length in (self.width, self.height)
+        )
+        return replace(self, width=width, height=height, unit=unit)

@@ -4,14 +4,26 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QGuiApplication, QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import (
+    QGuiApplication,
+    QImage,
+    QImageWriter,
+    QPagedPaintDevice,
+    QPageLayout,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+)
 
 from clansqt.core.errors import UserError
 from clansqt.core.progress import report
 from clansqt.formats.atomic import replacing
-from clansqt.render.page import Page
+from clansqt.model.figure import Figure
+from clansqt.render.page import Page, lay_out
 from clansqt.render.painter import ShotPainter, new_image
-from clansqt.scene.layers import Lines, Markers
+from clansqt.scene.layers import Lines, Markers, Scene
+from clansqt.scene.shot import Shot, Viewpoint
 
 MOST_VECTOR_LINES = 20_000
 MOST_VECTOR_MARKERS = 200_000
@@ -37,21 +49,31 @@ def page_image(page: Page, density: float | None = None) -> QImage:
     return image
 
 
-def paint_vectors(page: Page, device: QPaintDevice, scale: float, left: float = 0, top: float = 0) -> None:
-    """`scale` is the device's units for one pixel of the shot. Vast layers become an image."""
-    layers = page.shot.layers
-    rasterised: list[type[Markers | Lines]] = []
-    if sum(len(each.ends) for each in layers if isinstance(each, Lines) and each.thinnable) > MOST_VECTOR_LINES:
-        rasterised.append(Lines)
-    if sum(len(each.positions) for each in layers if isinstance(each, Markers)) > MOST_VECTOR_MARKERS:
-        rasterised += [Lines, Markers]
+def rasterised_kinds(shot: Shot) -> tuple[type[Markers | Lines], ...]:
+    """The layers that are too vast to stay vectors."""
+    if sum(len(each.positions) for each in shot.layers if isinstance(each, Markers)) > MOST_VECTOR_MARKERS:
+        return Lines, Markers
+    edges = sum(len(each.ends) for each in shot.layers if isinstance(each, Lines) and each.thinnable)
+    return (Lines,) if edges > MOST_VECTOR_LINES else ()
+
+
+def _paint_vectors(page: Page, device: QPaintDevice, scale: float) -> None:
+    """`scale` is the device's units for one pixel of the shot."""
     with QPainter(device) as painter:
+        if not painter.isActive():
+            raise UserError("The printer, or the file that it prints to, cannot be opened.")
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        painter.translate(left, top)
         painter.scale(scale, scale)
         ShotPainter(painter, page.shot, page.density).paint(
-            transparent=page.figure.transparent, rasterised=tuple(rasterised)
+            transparent=page.figure.transparent, rasterised=rasterised_kinds(page.shot)
         )
+
+
+def print_scene(scene: Scene, seen: Viewpoint, printer: QPagedPaintDevice) -> None:
+    """On one page, as large as fits."""
+    paper = printer.pageLayout().paintRect(QPageLayout.Unit.Inch)
+    page = lay_out(scene, Figure(paper.width(), paper.height(), "in", transparent=not scene.style.background), seen)
+    _paint_vectors(page, printer, printer.width() / page.shot.viewpoint.width)
 
 
 def _write_image(kind: bytes, page: Page, buffer: QBuffer) -> None:
@@ -77,7 +99,7 @@ def _write_svg(page: Page, buffer: QBuffer) -> None:
     generator.setSize(QSize(page.width, page.height))
     generator.setViewBox(QRectF(0, 0, page.shot.viewpoint.width, page.shot.viewpoint.height))
     generator.setDescription("Made with clansqt")
-    paint_vectors(page, generator, 1)
+    _paint_vectors(page, generator, 1)
 
 
 def _write_pdf(page: Page, buffer: QBuffer) -> None:
@@ -87,7 +109,7 @@ def _write_pdf(page: Page, buffer: QBuffer) -> None:
     exactly = QPageSize.SizeMatchPolicy.ExactMatch
     writer.setPageSize(QPageSize(QSizeF(*page.inches), QPageSize.Unit.Inch, "", exactly))
     writer.setPageMargins(QMarginsF())
-    paint_vectors(page, writer, page.density)
+    _paint_vectors(page, writer, page.density)
 
 
 _WRITERS: dict[str, Callable[[Page, QBuffer], None]] = {

@@ -8,7 +8,7 @@ from clansqt.model.arrays import Colour, Rows
 from clansqt.model.edges import Edges
 from clansqt.model.style import EdgeBin, Style
 from clansqt.scene.layers import ColourBar, Legend, Lines, Points
-from clansqt.scene.theme import soft
+from clansqt.scene.theme import Theme, soft
 
 _SHADES = 10
 _FAINTEST = 5 / 255
@@ -61,6 +61,13 @@ def automatic_bins(edges: Edges) -> tuple[EdgeBin, ...]:
     if edges.attraction.min(initial=0) < 0:
         bins.insert(0, EdgeBin(-np.inf, (*_REPELLING, round(255 * max(_FAINTEST, strongest / 2)))))
     return tuple(bins)
+
+
+def even_bins(edges: Edges, count: int, theme: Theme) -> tuple[EdgeBin, ...]:
+    """Shades like the automatic ones, for the user to go on from."""
+    bins = automatic_bins(edges)
+    chosen = (bins[step * len(bins) // count] for step in range(count))
+    return tuple(EdgeBin(round(max(each.above, -1), 3), tuple(theme.resolved(each.colour).tolist())) for each in chosen)
 
 
 def _strongest_opacity(count: int) -> float:

@@ -1,5 +1,6 @@
 """Pictures of a document's views."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,6 +9,7 @@ from clansqt.core.errors import UserError
 from clansqt.model.camera import Camera
 from clansqt.model.document import Document
 from clansqt.model.figure import Figure
+from clansqt.model.style import Style
 from clansqt.scene.layers import Scene
 from clansqt.workflows.views import scene_of
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from clansqt.scene.shot import Viewpoint
 
 PICTURE_KINDS = {".pdf": "PDF", ".svg": "SVG", ".png": "PNG", ".tiff": "TIFF", ".jpg": "JPEG"}
+VECTOR_KINDS = (".pdf", ".svg")
 _OTHER_SPELLINGS = {".tif": ".tiff", ".jpeg": ".jpg"}
 
 
@@ -24,6 +27,19 @@ def picture_kind(path: Path) -> str | None:
     return suffix if suffix in PICTURE_KINDS else None
 
 
+def with_style(document: Document, **options: Any) -> Document:
+    """With some options of `Style` changed, as in `with_style(document, colour_by="Sequence length")`."""
+    for name, option in Style.options().items():
+        if options.get(name) and option.control in ("attribute", "numeric attribute"):
+            attribute = document.attribute(options[name])
+            if option.control == "numeric attribute" and not attribute.is_numeric:
+                raise UserError(
+                    f"{option.label} needs numbers, and “{attribute.name}” holds text. Group by it instead."
+                )
+            options[name] = attribute.name
+    return document.changed(style=replace(document.style, **options))
+
+
 def export_figure(document: Document, path: str | PathLike[str], view: str = "map", **options: Any) -> None:
     """Write a picture of a view as PNG, JPEG, TIFF, SVG or PDF, by the path's extension. Needs no display.
 
@@ -31,7 +47,7 @@ def export_figure(document: Document, path: str | PathLike[str], view: str = "ma
     A map that was never laid out is settled first.
     """
     path, figure = Path(path), Figure(**options)
-    _required_kind(path, figure)
+    required_kind(path, figure)
     if view == "map" and (document.positions is None or not document.laid_out):
         from clansqt.workflows.layout import settle
 
@@ -46,12 +62,12 @@ def write_scene(scene: Scene, path: Path, figure: Figure, seen: "Viewpoint | Cam
     from clansqt.render.figure import ensure_application, write_page
     from clansqt.render.page import lay_out
 
-    kind = _required_kind(path, figure)
+    kind = required_kind(path, figure)
     ensure_application()
     write_page(lay_out(scene, figure, seen), path, kind)
 
 
-def _required_kind(path: Path, figure: Figure) -> str:
+def required_kind(path: Path, figure: Figure) -> str:
     kind = picture_kind(path)
     if kind is None:
         raise UserError(f"A picture's name must end in one of {', '.join(PICTURE_KINDS)}.", path)

@@ -1,0 +1,88 @@
+"""The commands that turn the active view into a figure: export, copy and print."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from clansqt.gui.canvas import active_view
+from clansqt.gui.commands import Command
+from clansqt.gui.shell import Shell
+from clansqt.model.figure import Figure
+
+if TYPE_CHECKING:
+    from clansqt.scene.shot import Shot
+
+
+def install(shell: Shell) -> None:
+    figures = _Figures(shell)
+    command = partial(Command, needs=lambda: active_view(shell) is not None)
+    shell.add_commands(
+        command(
+            "figure.export", "Export figure…", "File", figures.export, "Ctrl+Shift+F", "mdi6.image-outline",
+            "Save the view as PDF, SVG, PNG, TIFF or JPEG.", section=40, toolbar=50,
+        ),
+        command(
+            "figure.copy", "Copy figure", "Edit", figures.copy, "Ctrl+Shift+C",
+            tip="Put the view on the clipboard, with the settings of the last export.", section=20,
+        ),
+        command("figure.print", "Print…", "File", figures.print, "Ctrl+P", "mdi6.printer-outline", section=80),
+    )  # fmt: skip
+
+
+class _Figures:
+    def __init__(self, shell: Shell):
+        self._shell = shell
+        self._figure, self._kind = Figure(width=180, unit="mm"), ".pdf"
+
+    def _shot(self) -> "Shot":
+        view = active_view(self._shell)
+        assert view and view.shot
+        return replace(view.shot, viewpoint=view.viewpoint())
+
+    def export(self) -> None:
+        from clansqt.gui.figure_preview import FigureDialog
+        from clansqt.workflows.figures import PICTURE_KINDS, write_scene
+
+        shell, shot = self._shell, self._shot()
+        dialog = FigureDialog(shell, shot, self._figure, self._kind)
+        accepted = dialog.exec()
+        self._figure, self._kind = dialog.figure, dialog.kind
+        dialog.deleteLater()
+        kinds = {self._kind: PICTURE_KINDS[self._kind], **PICTURE_KINDS}
+        if accepted and (path := shell.ask_save_path("Export the figure", kinds)):
+            shell.workbench.write(path, partial(write_scene, shot.scene, path, self._figure, shot.viewpoint))
+
+    def copy(self) -> None:
+        from clansqt.render.figure import page_image
+        from clansqt.render.page import lay_out
+
+        workbench, shot, figure = self._shell.workbench, self._shot(), self._figure
+
+        def paste(image: QImage) -> None:
+            QApplication.clipboard().setImage(image)
+            workbench.tell(f"Copied the figure, {image.width():,} × {image.height():,} pixels")
+
+        workbench.jobs.start(
+            "Copying the figure", lambda: page_image(lay_out(shot.scene, figure, shot.viewpoint)), paste
+        )
+
+    def print(self) -> None:
+        from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+
+        from clansqt.render.figure import print_scene
+
+        workbench, shot = self._shell.workbench, self._shot()
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        printer.setDocName(workbench.title)
+        layout = printer.pageLayout()
+        wide = shot.viewpoint.width > shot.viewpoint.height
+        printer.setPageOrientation(layout.Orientation.Landscape if wide else layout.Orientation.Portrait)
+        dialog = QPrintDialog(printer, self._shell)
+        accepted = dialog.exec()
+        dialog.setParent(None)
+        if accepted:
+            work = partial(print_scene, shot.scene, shot.viewpoint, printer)
+            workbench.jobs.start("Printing", work, lambda _: workbench.tell("Sent to the printer"), must_finish=True)
