@@ -32,11 +32,16 @@ def check_line(length: int, path: Place = None) -> None:
         raise UserError(f"A line is longer than the limit of {MAX_LINE_BYTES >> 20} MB.", path)
 
 
+def most_unpacked(stored: float) -> float:
+    """How far so many bytes on disk may grow."""
+    return max(FREELY_UNPACKED_BYTES, MAX_PACKING_RATIO * stored)
+
+
 def check_bytes(unpacked: int, stored: float, path: Place = None) -> None:
     """`stored` is what the `unpacked` bytes take on disk."""
     if unpacked > MAX_BYTES:
         raise UserError(f"The file holds more than the limit of {MAX_BYTES >> 30} GB.", path)
-    if unpacked > max(FREELY_UNPACKED_BYTES, MAX_PACKING_RATIO * stored):
+    if unpacked > most_unpacked(stored):
         raise UserError(
             f"The archive unpacks to more than the limit of {MAX_PACKING_RATIO} times its size. "
             "If it holds real data, unpack it yourself and open the result.",

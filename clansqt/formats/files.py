@@ -1,9 +1,10 @@
 """Input files: on disk, compressed or inside an archive."""
 
 import io
+import math
 import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -12,6 +13,7 @@ from clansqt.core import limits
 from clansqt.core.errors import UserError
 from clansqt.core.progress import report
 
+_ENCODINGS = ("utf_8", "utf_16", "cp1252")
 _HEAD_BYTES = 1 << 16
 _CHUNK_BYTES = 1 << 20
 _GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\0"
@@ -20,10 +22,11 @@ _GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\0"
 def decode(data: bytes, path: Path) -> str:
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if best is None:
+    readings = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False)
+    if not readings:
         raise UserError("This is not text in UTF-8, UTF-16 or Windows-1252.", path)
-    return str(best)
+    # The library's own favourite goes by how ordinary the text looks, which phonetic symbols do not.
+    return str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
 
 
 @contextmanager
@@ -36,87 +39,91 @@ def _explained(path: Path) -> Iterator[None]:
         yield
     except FileNotFoundError as error:
         raise UserError("There is no such file or folder.", path) from error
-    except (OSError, EOFError, lzma.LZMAError, zlib.error, BadZipFile, NotImplementedError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise UserError(f"The file cannot be read: {reason}.", path) from error
+    except (EOFError, lzma.LZMAError, zlib.error, BadZipFile, UnicodeError, NotImplementedError) as error:
+        raise UserError(f"The archive is damaged or incomplete; get another copy. ({error})", path) from error
+    except OSError as error:
+        raise UserError(f"The file cannot be read: {error.strerror or error}.", path) from error
 
 
-class _Limited(io.RawIOBase):
-    """Refuses content past the limits while it is read."""
-
-    def __init__(self, content: IO[bytes], stored_so_far: Callable[[], float], path: Path):
-        self._content, self._stored_so_far, self._path = content, stored_so_far, path
-        self._total = self._line = 0
+class _Stream(io.RawIOBase):
+    def __init__(self, chunks: Iterator[bytes]):
+        self._chunks, self._current = chunks, io.BytesIO()
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        chunk = self._content.read(min(len(buffer), _CHUNK_BYTES))
-        line_end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r") + 1
-        self._line = len(chunk) - line_end if line_end else self._line + len(chunk)
-        self._total += len(chunk)
-        limits.check_line(self._line, self._path)
-        limits.check_bytes(self._total, self._stored_so_far(), self._path)
-        buffer[: len(chunk)] = chunk
-        return len(chunk)
+        if count := self._current.readinto(buffer):
+            return count
+        self._current = io.BytesIO(next(self._chunks, b""))
+        return self._current.readinto(buffer)
 
 
 class InputFile:
     """A file's content, unpacked when it is first asked for."""
 
-    def __init__(
-        self,
-        path: Path,
-        open_packed: Callable[[], IO[bytes]] | None = None,
-        size: int = 0,
-        packing: float = 1,
-    ):
-        """A member of an archive has its own opener, its size, and how many times the archive shrank it."""
+    def __init__(self, path: Path, opener: Callable[[], IO[bytes]] | None = None, size: int = 0, packing: float = 1):
+        """What is no file on disk has its own opener, its size, and how many times its archive shrank it."""
         self.path = path
         """What messages call it; a member of an archive is shown below the archive's path."""
-        self._open_packed = open_packed or (lambda: path.open("rb"))
-        self._size = size
-        self._packing = packing
+        self._opener, self._given_size, self._packing = opener, size, packing
 
     @property
     def name(self) -> str:
         """The file's name without a compression suffix."""
         return self.path.stem if self.path.suffix.lower() in (".gz", ".xz") else self.path.name
 
-    @contextmanager
-    def _opened(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-        """The content, and the packed stream that it comes from."""
+    @cached_property
+    def _size(self) -> int:
+        with _explained(self.path):
+            return self._given_size if self._opener else self.path.stat().st_size
+
+    @property
+    def stored_bytes(self) -> float:
+        """The room that it takes on disk."""
+        return self._size / self._packing
+
+    def chunks(self, size: int = _CHUNK_BYTES) -> Generator[bytes, None, None]:
+        """The unpacked content in pieces, within the size limits, with progress and Cancel."""
+        total = line = 0
+        held: list[bytes] = []
+        for chunk, place in self._unpacked(size):
+            report(f"Reading {self.name}", place, self._size)
+            line_end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r") + 1
+            line = len(chunk) - line_end if line_end else line + len(chunk)
+            total, stored = total + len(chunk), place / self._packing
+            limits.check_line(line, self.path)
+            limits.check_bytes(total, stored, self.path)
+            held.append(chunk)
+            # What may yet be refused is held back, so that no reader spends time and memory on it.
+            if total <= limits.MAX_PACKING_RATIO * stored:
+                yield from held
+                held.clear()
+        yield from held
+
+    def _unpacked(self, size: int) -> Iterator[tuple[bytes, int]]:
+        """Chunks, each with the place reached in the packed stream."""
         import gzip
         import lzma
 
-        with _explained(self.path), self._open_packed() as packed:
+        with _explained(self.path), self._opener() if self._opener else self.path.open("rb") as packed:
             mark = packed.read(len(_XZ))
             packed.seek(0)
             content: Any = (
                 gzip.open(packed) if mark.startswith(_GZIP) else lzma.open(packed) if mark == _XZ else packed  # noqa: SIM115
             )
-            limited = _Limited(content, lambda: packed.tell() / self._packing, self.path)
-            yield io.BufferedReader(limited, _HEAD_BYTES), packed
+            while chunk := content.read(size):
+                yield chunk, packed.tell()
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        """The unpacked content, to be read once from its start, within the size limits."""
-        with self._opened() as (content, _):
-            yield content
-
-    def chunks(self) -> Iterator[bytes]:
-        """The content in pieces of a megabyte, with progress and Cancel."""
-        with self._opened() as (content, packed):
-            size = self.path.stat().st_size if self.path.is_file() else self._size
-            while chunk := content.read(_CHUNK_BYTES):
-                report(f"Reading {self.name}", packed.tell(), size)
-                yield chunk
+        """`chunks` as a stream."""
+        with closing(self.chunks()) as chunks:
+            yield io.BufferedReader(_Stream(chunks), _HEAD_BYTES)
 
     @cached_property
     def start(self) -> bytes:
-        with self.open() as stream:
-            return stream.read(_HEAD_BYTES)
+        return next(self.chunks(_HEAD_BYTES), b"")
 
     @cached_property
     def head(self) -> str:
@@ -167,28 +174,26 @@ def _is_data(name: str) -> bool:
 
 
 def _members(path: Path) -> list[InputFile]:
-    from zipfile import ZipFile
+    from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-    with ZipFile(path) as archive:
-        entries = sorted(archive.infolist(), key=lambda entry: entry.filename)
+    # It stays open while its members live; opening it for each would read its directory each time.
+    archive = ZipFile(path)
+    entries, size = sorted(archive.infolist(), key=lambda entry: entry.filename), path.stat().st_size
     limits.check_archive_members(len(entries), path)
-    limits.check_bytes(sum(entry.file_size for entry in entries), path.stat().st_size, path)
+    limits.check_bytes(sum(entry.file_size for entry in entries), size, path)
     members = []
     for entry in entries:
-        parts = PurePosixPath(entry.filename.replace("\\", "/").lstrip("/")).parts
-        if entry.is_dir() or not parts or not all(map(_is_data, parts)):
+        name = entry.filename.replace("\\", "/")
+        parts = PurePosixPath(name.lstrip("/")).parts
+        if name.endswith("/") or not parts or not all(map(_is_data, parts)):
             continue
         if entry.flag_bits & 1:
             raise UserError("The archive is protected by a password. Unpack it and open the result.", path)
+        # Python unpacks the other methods in one piece, whatever their size.
+        if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise UserError("The archive is packed by an unusual method. Unpack it and open the result.", path)
+        if not 0 <= entry.header_offset <= size - entry.compress_size:
+            raise UserError("The archive is damaged or incomplete; get another copy.", path)
         packing = max(entry.file_size / max(entry.compress_size, 1), 1)
-        opener = partial(_open_member, path, entry)
-        members.append(InputFile(path.joinpath(*parts), opener, entry.file_size, packing))
+        members.append(InputFile(path.joinpath(*parts), partial(archive.open, entry), entry.file_size, packing))
     return members
-
-
-def _open_member(path: Path, entry: Any) -> IO[bytes]:
-    from zipfile import ZipFile
-
-    # The member keeps the file open after the archive is closed.
-    with ZipFile(path) as archive:
-        return archive.open(entry)

@@ -30,24 +30,27 @@ def read_clans(file: InputFile) -> Reading:
     parameters = parts.parameters()
     document = with_parameters(parts.document(parameters), parameters, parts.remarks)
     is_own = parts.records.found_any or RECORD_LIST in parameters
-    document = document.changed(laid_out=_is_laid_out(document, is_own))
+    document = document.changed(laid_out=_is_laid_out(document, parts.records.found_any))
     set_aside = parts.unused_blocks()
     if is_own:
         from clansqt.formats.clans.restoring import restored
 
         digests = {block: str(digest) for block, digest in parts.digests.items()}
-        folder = file.path.absolute().parent.resolve()
+        if document.pairs.kind is Kind.SCORE:
+            # clansqt never writes usescval, so an edit has given the same lines another meaning.
+            digests["hsp"] = SCORES
+        folder = file.path.resolve().parent
         document, unused = restored(document, parts.records, digests, parameters, folder, parts.remarks)
         set_aside += unused
     notes = tuple(map(Note, parts.remarks.texts()[:_MOST_REMARKS]))
     return Reading(document, notes, is_session="seqs" not in parts.pieces, set_aside=tuple(set_aside))
 
 
-def _is_laid_out(document: Document, is_own: bool) -> bool:
+def _is_laid_out(document: Document, has_records: bool) -> bool:
     """Other programs' random starts lie within -1 and 1."""
     if document.positions is None:
         return False
-    return is_own or document.rounds_done > 0 or bool(np.abs(document.positions).max() > 1)
+    return has_records or document.rounds_done > 0 or bool(np.abs(document.positions).max() > 1)
 
 
 class _Parts:
@@ -56,7 +59,7 @@ class _Parts:
     def __init__(self, file: InputFile):
         self.path = file.path
         self.remarks = Remarks()
-        self.records = RecordReader(SUBJECTS)
+        self.records = RecordReader(SUBJECTS, limits.most_unpacked(file.stored_bytes))
         self.pieces: defaultdict[str, list[Piece]] = defaultdict(list)
         self.digests: defaultdict[str, Digest] = defaultdict(Digest)
         self._header: Line | None = None

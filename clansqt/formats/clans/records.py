@@ -6,14 +6,12 @@
 These lines are skipped by Java CLANS and CLANS 2. Every later release must go on reading them.
 """
 
-import binascii
 import json
 import zlib
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from clansqt.core import limits
 from clansqt.core.progress import in_blocks
 
 VERSION = 1
@@ -24,6 +22,9 @@ _PIECE_BYTES = 1 << 16
 _PIECES_AT_ONCE = 16
 _LONGEST_INLINE_VALUE = 2000
 _MOST_RECORDS = 64
+_MOST_SHRINKING = 64
+"""Pieces are padded to this, which keeps a session within `limits.MAX_PACKING_RATIO`."""
+_FEW_VALUES, _VALUES_AT_ONCE = 200, 2000
 
 
 class Digest:
@@ -53,7 +54,7 @@ class Record:
 
 
 def record_lines(record: Record) -> Iterator[bytes]:
-    data, text = list(record.data), _json(record.value)
+    data, text = list(record.data), _json_in_slices(record.value)
     head: dict[str, Any] = {"needs": record.needs}
     if len(text) > _LONGEST_INLINE_VALUE:
         head["value_bytes"] = len(text)
@@ -67,10 +68,9 @@ def record_lines(record: Record) -> Iterator[bytes]:
     yield b"%b %d %b %b %b\n" % (MARK, VERSION, name, str(Digest([name, body])).encode(), body)
 
     pieces = list(_pieces(data))
-    may_shrink = size <= limits.FREELY_UNPACKED_BYTES
 
     def lines(start: int, stop: int) -> bytes:
-        return b"".join(_data_line(piece, may_shrink) for piece in pieces[start:stop])
+        return b"".join(map(_data_line, pieces[start:stop]))
 
     if pieces:
         yield from in_blocks("Saving the session", len(pieces), _PIECES_AT_ONCE, lines)
@@ -78,6 +78,18 @@ def record_lines(record: Record) -> Iterator[bytes]:
 
 def _json(value: Any) -> bytes:
     return json.dumps(value, separators=(",", ":")).encode()
+
+
+def _json_in_slices(value: Any) -> bytes:
+    """The same text, from calls too short to freeze the window's thread."""
+    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
+        return b"{%b}" % b",".join(b"%b:%b" % (_json(key), _json_in_slices(each)) for key, each in value.items())
+    if not isinstance(value, list | tuple):
+        return _json(value)
+    if len(value) <= _FEW_VALUES:
+        return b"[%b]" % b",".join(map(_json_in_slices, value))
+    starts = range(0, len(value), _VALUES_AT_ONCE)
+    return b"[%b]" % b",".join(_json(value[start : start + _VALUES_AT_ONCE])[1:-1] for start in starts)
 
 
 def _pieces(data: list[memoryview]) -> Iterator[list[memoryview]]:
@@ -93,26 +105,31 @@ def _pieces(data: list[memoryview]) -> Iterator[list[memoryview]]:
         yield piece
 
 
-def _data_line(parts: list[memoryview], may_shrink: bool) -> bytes:
+def _data_line(parts: list[memoryview]) -> bytes:
+    from pybase64 import b64encode
+
     piece = b"".join(parts)
     # Measured values hardly shrink, and trying takes thirty times as long as storing them.
-    sample = piece[:2048]
-    shrinks = may_shrink and len(zlib.compress(sample, 1)) < 0.7 * len(sample)
-    return b"%b %b" % (_MORE, binascii.b2a_base64(zlib.compress(piece, int(shrinks))))
+    sample = piece[:1024]
+    shrinks = len(zlib.compress(sample, 1)) < 0.7 * len(sample)
+    packed = zlib.compress(piece, int(shrinks)).ljust(len(piece) // _MOST_SHRINKING, b"\0")
+    return b"%b %b\n" % (_MORE, b64encode(packed))
 
 
 class RecordReader:
     """Takes the lines one by one. Nothing in them can raise or claim memory that it does not fill."""
 
-    def __init__(self, known_names: Container[str]) -> None:
+    def __init__(self, known_names: Container[str], most_bytes: float) -> None:
+        """`most_bytes` bounds the unpacked data of all records together."""
         self._known_names = known_names
+        self._room = most_bytes
         self.records: dict[str, Record] = {}
         self.damaged: set[str] = set()
         self.too_new: set[str] = set()
         self._name = ""
-        self._head: Any = None
+        self._head: _Head | None = None
         self._data = bytearray()
-        self._line_bytes = 0
+        self._digest = Digest()
 
     @property
     def found_any(self) -> bool:
@@ -122,49 +139,70 @@ class RecordReader:
         if not line.startswith(_MORE):
             self.finish()
             self._begin(line)
-        elif self._head is not None:
-            try:
-                self._extend(line[len(_MORE) :])
-            except (ValueError, zlib.error):
-                self._give_up()
+        elif self._head:
+            self._extend(self._head, line[len(_MORE) :].lstrip())
 
     def finish(self) -> None:
         """Ends the current record."""
-        if self._head is None:
+        if not (head := self._head):
             return
-        head, data = self._head, memoryview(self._data)
+        data = memoryview(self._data)
         try:
-            if (len(data), str(Digest([data]))) != (head.get("bytes", 0), head.get("crc", str(Digest()))):
+            if (len(data), str(self._digest)) != (head.size, head.crc):
                 raise ValueError("The data differ from what was written.")
-            value = head["value"] if "value" in head else json.loads(bytes(data[-head["value_bytes"] :]))
-            self.records[self._name] = Record(self._name, value, [data], dict(head["needs"]))
-        except (ValueError, KeyError, TypeError, RecursionError):
-            self.damaged.add(self._name)
-        self._head, self._data = None, bytearray()
+            value = _from_json(bytes(data[-head.value_size :])) if head.value_size else head.value
+        except (ValueError, RecursionError):
+            return self._give_up()
+        self.records[self._name] = Record(self._name, value, [data], head.needs)
+        self._head = None
 
     def _begin(self, line: bytes) -> None:
-        _, version, name, crc, body = (*line.split(maxsplit=4), b"", b"", b"", b"")[:5]
-        self._name, self._line_bytes = name[:40].decode("ascii", "replace"), 0
         if len(self.records) + len(self.damaged) + len(self.too_new) >= _MOST_RECORDS:
             return
+        _, version, name, crc, body = (*line.split(maxsplit=4), b"", b"", b"", b"")[:5]
+        self._name, self._data, self._digest = name[:40].decode("ascii", "replace"), bytearray(), Digest()
         is_whole = version.isdigit() and crc == str(Digest([name, body])).encode()
         if (version.isdigit() and float(version) > VERSION) or (is_whole and self._name not in self._known_names):
-            self.too_new.add(self._name)
-            return
+            return self.too_new.add(self._name)
         try:
-            self._head = dict(json.loads(body)) if is_whole else None
-        except (ValueError, TypeError, RecursionError):
+            self._head = _Head.of(_from_json(body)) if is_whole else None
+        except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
             self._head = None
-        if self._head is None or self._name in self.records or self._name in self.damaged:
+        if not self._head or self._head.size > self._room or self._name in (*self.records, *self.damaged):
             self._give_up()
 
-    def _extend(self, encoded: bytes) -> None:
-        self._data += zlib.decompressobj().decompress(binascii.a2b_base64(encoded), _PIECE_BYTES)
-        self._line_bytes += len(encoded)
-        # Larger records are stored unshrunk, so data that grow past this were not written by clansqt.
-        if len(self._data) > max(limits.FREELY_UNPACKED_BYTES, self._line_bytes):
-            raise ValueError("The data unpack without bound.")
+    def _extend(self, head: "_Head", encoded: bytes) -> None:
+        from pybase64 import b64decode
+
+        try:
+            piece = zlib.decompressobj().decompress(b64decode(encoded, validate=True), _PIECE_BYTES)
+        except (ValueError, zlib.error):
+            return self._give_up()
+        self._data += piece
+        self._digest.add(piece)
+        self._room -= len(piece)
+        if len(self._data) > head.size:
+            self._give_up()
 
     def _give_up(self) -> None:
         self.damaged.add(self._name)
-        self._head, self._data = None, bytearray()
+        self._head = None
+
+
+class _Head(NamedTuple):
+    needs: dict[str, str]
+    size: int
+    crc: str
+    value: Any
+    value_size: int
+    """If not 0, the value is JSON at the end of the data."""
+
+    @classmethod
+    def of(cls, given: Any) -> "_Head":
+        needs, size, crc = dict(given["needs"]), int(given.get("bytes", 0)), given.get("crc", str(Digest()))
+        return cls(needs, size, crc, given.get("value"), int(given.get("value_bytes", 0)))
+
+
+def _from_json(text: bytes) -> Any:
+    # A call back into Python lets other threads run.
+    return json.loads(text, object_hook=lambda members: members)

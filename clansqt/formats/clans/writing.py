@@ -39,7 +39,7 @@ def _session(document: Document, path: Path) -> Iterator[bytes | memoryview]:
     sequences = [listed_sequence(sequence) for sequence in document.sequences or ()] or [""] * document.size
     listing = listing_of(document.pairs)
     parameters = parameters_of(document)
-    contents = contents_of(document, names, sequences, listing, parameters, path.absolute().parent.resolve())
+    contents = contents_of(document, names, sequences, listing, parameters, path.resolve().parent)
     parameters[RECORD_LIST] = ";".join(contents)
 
     blocks: dict[str, Chunks] = {
