@@ -18,6 +18,7 @@ class Option:
     choices: Mapping[Any, str] | None
     control: Control | None
     flag: str | None
+    unset: str
 
 
 def option(
@@ -30,13 +31,14 @@ def option(
     choices: Mapping[Any, str] | None = None,
     control: Control | None = None,
     flag: str | None = None,
+    unset: str = "Automatic",
 ) -> Any:
     """A field that users can set.
 
-    A default of None means "automatic" and needs the type in `of`. `choices` maps values to
+    A default of None needs the type in `of`, and is shown as `unset`. `choices` maps values to
     their labels. `flag` replaces the command-line flag made from the field's name.
     """
-    described = Option(label, help, of or type(default), limits, choices, control, flag)
+    described = Option(label, help, of or type(default), limits, choices, control, flag, unset)
     return field(default=default, metadata={"option": described})
 
 

@@ -19,7 +19,6 @@ Submit = Callable[[Callable[[], Any]], None]
 """Takes a function that reads the editor's value, and may raise UserError."""
 
 _LARGEST_COUNT = 2**31 - 1
-_AUTOMATIC = "Automatic"
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ def _fill(box: Choice, choices: Mapping[Any, str]) -> None:
 
 
 def _choice(option: Option, choices: Mapping[Any, str], optional: bool, submit: Submit) -> Editor:
-    choices = {None: _AUTOMATIC, **choices} if optional else choices
+    choices = {None: option.unset, **choices} if optional else choices
     values = list(choices)
     box = Choice(option.label)
     box.addItems(list(choices.values()))
@@ -86,10 +85,10 @@ def _attribute(option: Option, submit: Submit) -> Editor:
         texts = {each.name for each in document.attributes if not each.is_numeric}
         names = [each for each in document.attribute_names if option.control == "attribute" or each not in texts]
         current = box.currentData()
-        _fill(box, {None: "—", **{name: name for name in names}})
+        _fill(box, {None: option.unset, **{name: name for name in names}})
         show(current)
 
-    _fill(box, {None: "—"})
+    _fill(box, {None: option.unset})
     return Editor(box, show, follow)
 
 
@@ -97,7 +96,7 @@ def _count(option: Option, optional: bool, submit: Submit) -> Editor:
     low, high = (int(min(limit, _LARGEST_COUNT)) for limit in option.limits or (0, _LARGEST_COUNT))
     box = Counter(option.label, low - optional, high)
     if optional:
-        box.setSpecialValueText(_AUTOMATIC)
+        box.setSpecialValueText(option.unset)
     box.valueChanged.connect(lambda value: submit(lambda: None if value < low else value))
 
     def show(value: int | None) -> None:
@@ -111,7 +110,7 @@ def _count(option: Option, optional: bool, submit: Submit) -> Editor:
 def _line(option: Option, optional: bool, submit: Submit) -> Editor:
     line = QLineEdit()
     line.setAccessibleName(option.label)
-    line.setPlaceholderText(_AUTOMATIC if optional else "")
+    line.setPlaceholderText(option.unset if optional else "")
 
     def read() -> float | str | None:
         if optional and not line.text().strip():
@@ -160,12 +159,12 @@ def _colour(option: Option, optional: bool, submit: Submit) -> Editor:
         patch = QPixmap(16, 16)
         patch.fill(QColor(*colour or (0, 0, 0, 0)))
         swatch.setIcon(QIcon(patch) if colour else QIcon())
-        swatch.setText(QColor(*colour).name() if colour else _AUTOMATIC)
+        swatch.setText(QColor(*colour).name() if colour else option.unset)
         reset.setVisible(optional and colour is not None)
 
     swatch = button("", pick)
     swatch.setAccessibleName(option.label)
-    reset = icon_button("mdi6.close", f"{option.label}: back to automatic", lambda: submit(lambda: None))
+    reset = icon_button("mdi6.close", f"Reset {option.label.lower()}", lambda: submit(lambda: None))
     holder = QWidget()
     holder.setLayout(row(swatch, reset))
     holder.setFocusProxy(swatch)

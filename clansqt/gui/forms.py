@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout,
 from clansqt.core.errors import UserError
 from clansqt.core.settings import Settings
 from clansqt.gui.editors import Editor, editor_for
-from clansqt.gui.widgets import column, plain_label, plain_tip
+from clansqt.gui.widgets import Choice, column, plain_label, plain_tip
 from clansqt.gui.workbench import Workbench
 from clansqt.model.document import Document
 
@@ -35,6 +35,8 @@ class SettingsForm(QWidget):
             option = options[name]
             optional = getattr(type(settings), name) is None
             editor = self.editors[name] = editor_for(option, optional, partial(self._submit, name))
+            if horizontal and isinstance(editor.widget, Choice) and option.choices:
+                editor.widget.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
             parts = [editor.widget]
             if not isinstance(editor.widget, QCheckBox):
                 self._labels[name] = plain_label(option.label, wrap=False)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QSplitter,
     QStackedWidget,
+    QTabBar,
     QTabWidget,
     QToolBar,
     QWidget,
@@ -25,7 +26,7 @@ from clansqt.gui.commands import MENUS, Command
 from clansqt.gui.panels import Panel
 from clansqt.gui.preferences import preference, set_preference
 from clansqt.gui.theme import apply_theme, icon
-from clansqt.gui.widgets import column, plain_tip
+from clansqt.gui.widgets import column, icon_button, plain_tip
 
 if TYPE_CHECKING:
     from clansqt.gui.workbench import Workbench
@@ -59,9 +60,8 @@ class Shell(QMainWindow):
         self.addToolBar(self._toolbar)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
 
-        self._beside = QTabWidget(documentMode=True, tabsClosable=True, movable=True)
+        self._beside = QTabWidget(documentMode=True, movable=True)
         self._beside.tabBar().setAccessibleName("Views")
-        self._beside.tabCloseRequested.connect(self._close_tab)
         self._beside.tabBarClicked.connect(lambda index: self._activate(self._beside.widget(index)))
         self._splitter = QSplitter()
         self._splitter.addWidget(self._beside)
@@ -147,11 +147,15 @@ class Shell(QMainWindow):
         if name == "map":
             self._splitter.insertWidget(0, widget)
             return
-        self._beside.setCurrentIndex(self._beside.addTab(widget, title))
+        index = self._beside.addTab(widget, title)
+        close = icon_button("mdi6.close", f"Close {title}", lambda: self.view_closed.emit(name))
+        close.setIconSize(QSize(12, 12))
+        self._beside.tabBar().setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
+        self._beside.setCurrentIndex(index)
         self.active_view = name
         if self._beside.isHidden():
             self._beside.show()
-            self._splitter.setSizes([self.width(), self.width()])
+            self._splitter.setSizes([2 * self.width(), 3 * self.width()])
 
     def show_view(self, name: str) -> None:
         self._beside.setCurrentWidget(self.views[name])
@@ -255,10 +259,6 @@ class Shell(QMainWindow):
         _arrange(self.menu(path), [(section, action) for action, section in entries.items()])
         if "/" in path:
             self._arrange_menu(path.rpartition("/")[0])
-
-    def _close_tab(self, index: int) -> None:
-        widget = self._beside.widget(index)
-        self.view_closed.emit(next(name for name, view in self.views.items() if view is widget))
 
     def _follow_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
         self._activate(focused)

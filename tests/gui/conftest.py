@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
 from clansqt.gui.application import prepare_process
@@ -7,6 +7,25 @@ from clansqt.gui.main_window import MainWindow
 from tests.documents import families
 
 prepare_process()
+
+
+@pytest.fixture(autouse=True)
+def no_unanswered_dialog(qapp):
+    """Closes a modal dialog that nothing answers, so that its test fails instead of hanging."""
+    seen, unanswered = [None], []
+
+    def look():
+        dialog = QApplication.activeModalWidget()
+        if dialog is not None and dialog is seen[0]:
+            unanswered.append(dialog.windowTitle())
+            dialog.reject()
+        seen[0] = dialog
+
+    timer = QTimer(interval=30_000, timeout=look)
+    timer.start()
+    yield
+    timer.stop()
+    assert not unanswered
 
 
 @pytest.fixture

@@ -42,7 +42,10 @@ def file_name(path):
     """An answer for a file dialog."""
 
     def answer(dialog):
-        type_into(dialog.findChild(QLineEdit, "fileNameEdit"), str(path))
+        # Typing it would open the completer, which takes the Return key for itself.
+        line = dialog.findChild(QLineEdit, "fileNameEdit")
+        line.setText(str(path))
+        QTest.keyClick(line, Qt.Key.Key_Return)
 
     return answer
 

@@ -69,7 +69,7 @@ def test_the_whole_job(qtbot, empty_window, tmp_path):
     view = at_rest(qtbot, window)
     assert not len(pixels_of(view.grab().toImage(), MAGENTA))
 
-    family = view.shot.panes[0].pixels(workbench.document.positions[:60])
+    family = np.column_stack(view.shot.panes[0].pixels(workbench.document.positions[:60]))
     middle, radius = family.mean(axis=0), np.ptp(family, axis=0).max()
     ring = [QPoint(*map(int, middle + radius * np.array([np.cos(a), np.sin(a)]))) for a in np.linspace(0, 6.2, 20)]
     shortcut(qtbot, window, Qt.Key.Key_L, Qt.KeyboardModifier.NoModifier)

@@ -4,34 +4,21 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QModelIndex, Qt
-from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPixmap
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QHeaderView
 
 from clansqt.gui.editors import pick_colour
 from clansqt.gui.groups.edits import GroupEdits
+from clansqt.gui.marker_icon import marker_icon
 from clansqt.gui.selection.table import Index, Role
 from clansqt.gui.widgets import ListTable, plain_tip
 from clansqt.gui.workbench import Workbench
 from clansqt.model.arrays import mask_of
-from clansqt.model.groups import Group, GroupLook
+from clansqt.model.groups import Group
 
 SHOWN, MARKER, NAME, COUNT = range(4)
 _HINTS = {SHOWN: "Show or hide", MARKER: "Click to change the colour"}
 _NO_PARENT = QModelIndex()
-_SWATCH = 32
-
-
-def _swatch(look: GroupLook) -> QIcon:
-    pixmap = QPixmap(_SWATCH, _SWATCH)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(*look.colour))
-        painter.drawEllipse(3, 3, _SWATCH - 6, _SWATCH - 6)
-    swatch = QIcon(pixmap)
-    swatch.addPixmap(pixmap, QIcon.Mode.Selected)
-    return swatch
 
 
 class GroupModel(QAbstractTableModel):
@@ -75,7 +62,7 @@ class GroupModel(QAbstractTableModel):
         if role == Role.CheckStateRole and column == SHOWN:
             return Qt.CheckState.Unchecked if group.look.hidden else Qt.CheckState.Checked
         if role == Role.DecorationRole and column == MARKER:
-            return _swatch(group.look)
+            return marker_icon(group.look.colour, group.look.shape, group.look.outline)
         if role in (Role.DisplayRole, Role.EditRole) and column == NAME:
             return group.name
         if role == Role.ToolTipRole:

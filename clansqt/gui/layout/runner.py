@@ -29,7 +29,8 @@ class RunSettings(Settings):
     rounds: int | None = option(
         None,
         "Round limit",
-        "Stop after this many rounds. Automatic runs until paused.",
+        "Stop after this many rounds, instead of running until paused.",
+        unset="None",
         of=int,
         limits=(1, 10**9),
     )
