@@ -2,7 +2,7 @@
 
 from clansqt.core.errors import UserError
 from clansqt.measures.measure import Comparison, Evidence, Measure
-from clansqt.measures.search.screening import screened
+from clansqt.measures.search.screening import bare, screened
 from clansqt.measures.search.settings import SearchSettings
 from clansqt.model.arrays import Rows
 from clansqt.model.sequences import Sequences
@@ -13,7 +13,7 @@ _LINE = 30
 def compare(data: Sequences, rows: Rows, settings: SearchSettings) -> Comparison:
     from clansqt.measures.search.pairs import searched_pairs
 
-    names, sequences = [data.names[row] for row in rows], [data.sequences[row] for row in rows]
+    names, sequences = [data.names[row] for row in rows], [bare(data.sequences[row]) for row in rows]
     usable, notes = screened(names, sequences, proteins=settings.program != "blastn")
     if len(usable) < 2:
         raise UserError(f"A search needs at least two sequences with residues, and there are {len(usable)}.")
@@ -25,7 +25,7 @@ def evidence(data: Sequences, rows: Rows, settings: SearchSettings, first: int, 
     from clansqt.measures.search.matches import MAX_TRACED_CELLS, aligned, best_matches
     from clansqt.measures.search.scoring import encode
 
-    query, target, scoring = data.sequences[first], data.sequences[second], settings.scoring
+    query, target, scoring = bare(data.sequences[first]), bare(data.sequences[second]), settings.scoring
     if settings.program == "blastn":
         return Evidence("Alignments are shown for proteins only.", (), ())
     [match] = best_matches(query, [target], scoring) if query and target else [None]
@@ -39,7 +39,7 @@ def evidence(data: Sequences, rows: Rows, settings: SearchSettings, first: int, 
     if len(match.query) * len(match.target) > MAX_TRACED_CELLS:
         return Evidence(f"{summary}. The alignment is too long to show.", (), ())
     upper, lower = aligned(query, target, match, scoring)
-    gains = scoring.matrix[encode([upper])[0], encode([lower])[0]]
+    gains = scoring.matrix[encode([upper]).codes, encode([lower]).codes]
     middle = "".join(
         above if above == below else "+" if gain > 0 and "-" not in (above, below) else "·"
         for above, below, gain in zip(upper, lower, gains, strict=True)

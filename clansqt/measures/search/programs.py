@@ -15,7 +15,7 @@ import numpy as np
 
 from clansqt.core.errors import UserError
 from clansqt.core.progress import core_count, report
-from clansqt.measures.search.builtin import Hits
+from clansqt.measures.search.hits import Hits
 from clansqt.measures.search.scoring import spelled
 from clansqt.measures.search.settings import PROGRAMS, SearchSettings
 from clansqt.model.arrays import as_rows

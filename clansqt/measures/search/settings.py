@@ -6,7 +6,7 @@ from clansqt.core.settings import Settings, option
 from clansqt.measures.search.scoring import SCORINGS, Scoring
 
 PROGRAMS = {
-    "built-in": "Built-in (Smith–Waterman)",
+    "built-in": "Built-in search",
     "blastp": "BLAST+ (blastp)",
     "diamond": "DIAMOND",
     "mmseqs": "MMseqs2",
@@ -19,8 +19,8 @@ class SearchSettings(Settings):
     program: str = option(
         "built-in",
         "Search with",
-        "The built-in search aligns every pair exactly. The others must be installed; DIAMOND and "
-        "MMseqs2 are quicker on tens of thousands of sequences, but miss distant relatives.",
+        "The built-in search tries every pair and is as sensitive as blastp. The others must be installed; "
+        "DIAMOND and MMseqs2 are quicker on tens of thousands of sequences, but miss distant relatives.",
         choices=PROGRAMS,
     )
     max_evalue: float = option(
@@ -35,7 +35,8 @@ class SearchSettings(Settings):
     composition: bool = option(
         True,
         "Correct for composition",
-        "Lower the scores of pairs that share a biased composition, such as coiled coils, as blastp does.",
+        "Ignore stretches of few letters, and lower the scores of pairs that share a biased composition, "
+        "such as coiled coils, as blastp does.",
     )
     bits_per_residue: bool = option(
         False,
