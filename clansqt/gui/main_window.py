@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -69,8 +68,7 @@ class MainWindow(Shell):
         self.workbench.loaded.connect(self._show_document)
         self.documents = Documents(self)
         for name in FEATURES:
-            if find_spec(f"clansqt.gui.{name}") and hasattr(import_module(f"clansqt.gui.{name}"), "install"):
-                import_module(f"clansqt.gui.{name}").install(self)
+            import_module(f"clansqt.gui.{name}").install(self)
         self.welcome.fill(self)
         QApplication.styleHints().colorSchemeChanged.connect(self.follow_theme)
 

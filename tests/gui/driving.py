@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QListView
 
 from clansqt.gui.messages import Banner
 
@@ -42,7 +42,8 @@ def file_name(path):
     """An answer for a file dialog."""
 
     def answer(dialog):
-        # Typing it would open the completer, which takes the Return key for itself.
+        # With no window manager the line may lack the focus, and then a highlighted file wins over it.
+        dialog.findChild(QListView, "listView").clearSelection()
         line = dialog.findChild(QLineEdit, "fileNameEdit")
         line.setText(str(path))
         QTest.keyClick(line, Qt.Key.Key_Return)

@@ -28,7 +28,7 @@ from clansqt.model.document import Document
 from clansqt.model.pairs import Kind, PairMatrix
 from clansqt.workflows.saving import save
 from tests.documents import families, pair_list
-from tests.gui.driving import LEFT, type_into
+from tests.gui.driving import LEFT, file_name, type_into
 
 NEVER = ("file.quit", "help.shortcut", "figure.print")
 TEXTS = ["0", "1", "-1", "2,5", "1e-30", "1e6", "1e400", "nan", "", "item1", "(", "<b>x", "=1+1", "Weight", "3"]
@@ -107,8 +107,7 @@ class Monkey:
             dialog.setProperty("answered", True)
             saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
             path = self.folder / f"out{len(self.log)}" if saving else self.random.choice(self.inputs)
-            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-            QTimer.singleShot(0, dialog, dialog.accept)
+            QTimer.singleShot(0, dialog, lambda: file_name(path)(dialog))
         elif dialog is not None:
             accepts = hasattr(dialog, "accept") and not isinstance(dialog, QFileDialog) and self.random.random() < 0.7
             dialog.accept() if accepts else dialog.close()

@@ -4,7 +4,7 @@ import sys
 import threading
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
@@ -46,7 +46,7 @@ def test_a_dropped_file_opens_and_becomes_recent(qtbot, empty_window, path):
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(str(path))])
     how = Qt.DropAction.CopyAction, dropped, LEFT, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(empty_window, QDragEnterEvent(QPoint(9, 9), *how))
+    QApplication.sendEvent(empty_window, QDragEnterEvent(QPointF(9, 9), *how))
     QApplication.sendEvent(empty_window, QDropEvent(QPointF(9, 9), *how))
     wait_idle(qtbot, empty_window)
     assert empty_window.workbench.document.size == 36
