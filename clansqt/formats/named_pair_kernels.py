@@ -11,7 +11,7 @@ Integers = NDArray[np.int64]
 BLANKS = -1
 """The separator that stands for runs of spaces and tabs."""
 
-_TAB, _NEWLINE, _SPACE, _QUOTE, _COMMA, _DASH, _POINT, _QUESTION = b'\t\n ",-.?'
+_TAB, _NEWLINE, _SPACE, _QUOTE, _COMMA, _DASH, _POINT, _QUESTION, _HASH = b'\t\n ",-.?#'
 
 
 @kernel(inline="always")
@@ -94,6 +94,7 @@ def split_rows(
         while _is_padding(data[at], separator):
             at += 1
         cells = filled = 0
+        is_remark = data[at] == _HASH
         starts[0, row] = starts[1, row] = starts[2, row] = stops[0, row] = stops[1, row] = stops[2, row] = 0
         more = not _is_comment(data, at, prefixes)
         while more and cells <= last:
@@ -124,7 +125,7 @@ def split_rows(
             while _is_padding(data[at], separator):
                 at += 1
             more |= separator == BLANKS and data[at] != _NEWLINE
-        if filled:
+        if filled > is_remark:
             lines[row] = line
             unnamed = starts[0, row] == stops[0, row] or starts[1, row] == stops[1, row]
             if unnamed or cells < fewest or 0 < most < filled:
@@ -133,8 +134,8 @@ def split_rows(
                 stops[2, row] = starts[2, row]
             if decimal_comma:
                 for place in range(starts[2, row], stops[2, row]):
-                    if data[place] == _COMMA:
-                        data[place] = _POINT
+                    if data[place] == _COMMA or data[place] == _POINT:
+                        data[place] ^= _COMMA ^ _POINT
             row += 1
         while data[at] != _NEWLINE:
             at += 1

@@ -1,7 +1,7 @@
 """Lines of two names and a value, as in edge lists and search hits, without a Python object a line."""
 
 import codecs
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from clansqt.formats.numbers.floats import WORTH_COMPILING, parse_floats
 from clansqt.model.arrays import NO_ROWS, Floats, Rows
 
 _BLOCK_BYTES = 1 << 27
+_SWAPPED_MARKS = str.maketrans(",.", ".,")
 
 
 class NamedPairs(NamedTuple):
@@ -59,11 +60,14 @@ def cell_blocks(
     comments: Sequence[str] = ("#",),
     missing: float | None = None,
     decimal_comma: bool = False,
+    as_typed: Callable[[str], float | None] = lambda cell: None,
 ) -> Iterator[CellBlock]:
     """`columns` hold the two names and the value, and a `separator` of None means runs of blanks.
 
     Rows must have `width` cells, if it is given. A value that is absent, empty or NA becomes
-    `missing`, or is an error. Empty rows, and lines that start with one of `comments`, are skipped.
+    `missing`, or is an error. Empty rows, and lines that start with one of `comments`, are skipped,
+    and so are lines that start with # and are no rows. `as_typed` reads what is no plain number, such as 25%;
+    with `decimal_comma` it gets the cell with its commas and points swapped.
     """
     prefixes = np.frombuffer("".join(f"{prefix}\n" for prefix in comments).encode(), np.uint8)
     mark, most = ord(separator) if separator else kernels.BLANKS, 0 if may_be_wider else width
@@ -84,12 +88,14 @@ def cell_blocks(
             gaps = starts[2, :rows] == stops[2, :rows]
             values[gaps] = missing
             wrong &= ~gaps
-        if wrong.any():
-            row = wrong.argmax()
+        for row in np.flatnonzero(wrong):
             cell = data[starts[2, row] : stops[2, row]][:60].tobytes().decode(errors="replace")
-            found = f"holds “{cell}”" if cell else "has no value"
-            problem = f"Column {columns[2] + 1} should be a number, but {found}."
-            raise UserError(problem, file.path, lines_before + int(lines[row]) + 1)
+            if (value := as_typed(cell)) is None:
+                shown = cell.translate(_SWAPPED_MARKS) if decimal_comma else cell
+                found = f"holds “{shown}”" if cell else "has no value"
+                problem = f"Column {columns[2] + 1} should be a number, but {found}."
+                raise UserError(problem, file.path, lines_before + int(lines[row]) + 1)
+            values[row] = value
         if stuck:
             needs = f"{width} columns, with names" if width else "names"
             needs += f" in columns {columns[0] + 1} and {columns[1] + 1}"

@@ -11,7 +11,8 @@ from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile
 from clansqt.formats.tabular import is_text
 from clansqt.formats.tabular.cells import folded, is_number, restored_text, typed_attribute
-from clansqt.formats.tabular.tables import BLANKS, Sheet, Table
+from clansqt.formats.tabular.delimiters import BLANKS
+from clansqt.formats.tabular.tables import Sheet, Table
 from clansqt.formats.tabular.workbooks import is_workbook
 from clansqt.model.arrays import Rows
 from clansqt.model.attributes import Attribute
@@ -92,7 +93,10 @@ def sheet_attributes(
 
 
 def _with_header(table: Table, names: Sequence[str]) -> Table:
-    if table.header[0] not in names or table.header[0] in table.column(0):
+    """A first row is data if it names an item, or if its other cells come again below."""
+    top = table.header
+    recurs = all(cell in table.column(place) for place, cell in enumerate(top) if place)
+    if not recurs and (top[0] not in names or top[0] in table.column(0)):
         return table
     header = ("Name", *(f"Column {place + 1}" for place in range(1, len(table.header))))
     return replace(table, header=header, rows=[list(table.header), *table.rows], lines=[1, *table.lines])
@@ -108,10 +112,10 @@ def _best_key(table: Table, names: Sequence[str], by_index: bool) -> tuple[int, 
         if np.count_nonzero(rows >= 0) >= min(len(names), len(table.rows)):
             break
     keys = table.column(0)
-    if by_index and (best[1] < 0).all() and all(key.isdecimal() and int(key) < len(names) for key in keys):
-        # Numbers from 1 could be off by one, so they need a heading that says that they are indices.
-        if "0" in keys or folded(table.header[0]) in _INDEX_HEADINGS:
-            best = 0, _joined([str(row) for row in range(len(names))], keys)
+    # Numbers from 1 could be off by one, so they need a heading that says that they are indices.
+    may_be_indices = by_index and (best[1] < 0).all() and ("0" in keys or folded(table.header[0]) in _INDEX_HEADINGS)
+    if may_be_indices and all(key.isdecimal() and int(key) < len(names) for key in keys):
+        best = 0, _joined([str(row) for row in range(len(names))], keys)
     _refuse_conflicts(table, *best)
     return best
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
+from unicodedata import normalize
 
 import numpy as np
 
@@ -17,6 +18,7 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _PLAIN = re.compile(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?|(?i:inf(?:inity)?))")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., \xa0\u202f'’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
+_SPACING = re.compile(r"[\s_.\-]+")
 _CODE = re.compile(r"0\d+")
 
 
@@ -44,7 +46,7 @@ def csv_line(texts: Iterable[str], delimiter: str = ",") -> str:
 
 def folded(text: str) -> str:
     """What is left to compare once case, spaces and the marks that stand in for spaces are gone."""
-    return re.sub(r"[\s_.\-]+", "", text.casefold())
+    return _SPACING.sub("", normalize("NFC", text.casefold()))
 
 
 def is_gap(cell: str) -> bool:
@@ -70,6 +72,10 @@ def number(cell: str, mark: DecimalMark = ".") -> float | None:
 
 def is_number(cell: str) -> bool:
     return number(cell) is not None
+
+
+def is_word(cell: str) -> bool:
+    return not is_gap(cell) and not is_number(cell)
 
 
 def decimal_mark(cells: Iterable[str], delimiter: str = "") -> DecimalMark:

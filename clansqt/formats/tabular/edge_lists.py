@@ -3,26 +3,29 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from clansqt.core.errors import UserError
+from clansqt.core.wording import counted
 from clansqt.formats.questions import Question
 from clansqt.formats.reader import Reading
-from clansqt.formats.tabular.cells import folded, is_gap, is_number, restored_text
-from clansqt.formats.tabular.kinds import (
-    check_values,
-    kind_from_diagonal,
-    kind_named,
-    look_like_evalues,
-    which_kind,
-)
-from clansqt.formats.tabular.tables import BLANKS, Sheet
+from clansqt.formats.tabular.cells import folded, is_gap, is_number, is_word, number, restored_text
+from clansqt.formats.tabular.delimiters import BLANKS
+from clansqt.formats.tabular.kinds import Clues, check_values, kind_from_diagonal, kind_named, look_like_evalues
+from clansqt.formats.tabular.margins import are_counters
+from clansqt.formats.tabular.tables import Sheet
 from clansqt.model.document import Document
 from clansqt.model.pairs import Kind, PairList
 from clansqt.model.recipe import Note
 
+if TYPE_CHECKING:
+    from clansqt.formats.named_pairs import NamedPairs
+
 _END = re.compile(r"(source|from|target|to|query|subject|first|second)(id|name|node)?")
+_VALUE = re.compile(r"value|weight|score|count|[dnw]")
 _CLANS2_TYPES = {"att": Kind.ATTRACTION, "score": Kind.ATTRACTION, "hsp": Kind.EVALUE}
 
 
@@ -33,11 +36,12 @@ class EdgeSample:
         self.sheet = sheet
         rows = [cells for _, cells in sheet.sample]
         self.width = Counter(map(len, rows[1:] or rows)).most_common(1)[0][0]
+        if self._is_marked_as_javas and sheet.delimiter == BLANKS:
+            self.width = min(max(map(len, rows)), 3)
+        elif len(rows[0]) == self.width - 1 > 2 and all(map(is_word, rows[0])):
+            rows[0] = ["", *rows[0]]  # R leaves out the heading above its row numbers.
         top, *body = rows = [(cells + [""] * self.width)[: self.width] for cells in rows]
-        numeric = [at for at in range(self.width) if _are_numbers([cells[at] for cells in body])]
-        self.has_header = any(top[at] and not is_number(top[at]) and not is_gap(top[at]) for at in numeric) or (
-            not numeric and bool(_named_ends(top))
-        )
+        self.has_header = _is_header(top, body)
         self.rows = body if self.has_header else rows
         self.header = top if self.has_header else [f"Column {at + 1}" for at in range(self.width)]
 
@@ -45,10 +49,13 @@ class EdgeSample:
         return [cells[place] for cells in self.rows]
 
     @property
+    def _is_marked_as_javas(self) -> bool:
+        return self.sheet.file.name.lower().endswith((".clans", ".layout")) or self.sheet.file.head[:2] == "//"
+
+    @property
     def is_javas(self) -> bool:
         """Java CLANS takes the values as attractions, and so may we where the file was made for it."""
-        is_marked = self.sheet.file.name.lower().endswith((".clans", ".layout")) or self.sheet.file.head[:2] == "//"
-        return is_marked and not self.has_header
+        return self._is_marked_as_javas and not self.has_header
 
     def guessed_roles(self) -> list[str]:
         used = [at for at in range(self.width) if any(self.column(at))]
@@ -81,8 +88,6 @@ class EdgeSample:
 
 
 def read_edge_list(sample: EdgeSample, roles: Sequence[str], chosen: Kind | None) -> Reading:
-    from clansqt.formats.named_pairs import read_named_pairs
-
     sheet = sample.sheet
     if roles.count("first") != 1 or roles.count("second") != 1 or roles.count("value") > 1:
         question = "One column must hold the first item, one the second, and at most one the value."
@@ -90,51 +95,89 @@ def read_edge_list(sample: EdgeSample, roles: Sequence[str], chosen: Kind | None
     if not sample.rows:
         raise UserError("The list has a header but no pairs.", sheet.path, sheet.sample[0][0])
     value = roles.index("value") if "value" in roles else None
-    names, first, second, values = read_named_pairs(
-        sheet.as_file(),
-        separator=None if sheet.delimiter == BLANKS else sheet.delimiter,
-        columns=(roles.index("first"), roles.index("second"), sample.width if value is None else value),
-        width=sample.width,
-        skip_lines=sheet.sample[sample.has_header][0] - 1,
-        comments=("# ", "#\t", "##", "//"),
-        missing=1.0 if value is None else np.nan,
-        decimal_comma=sheet.decimal_mark == ",",
-    )
-    notes = []
+    names, first, second, values = _read_rows(sample, roles.index("first"), roles.index("second"), value)
+    notes = _notes_on_columns(sample, roles) + _notes_on_names(names)
     if not (known := np.isfinite(values)).all():
-        notes.append(Note(f"{len(values) - np.count_nonzero(known):,} rows have no value, and so give no edge."))
+        notes.append(Note(f"No edge comes of {counted(len(values) - np.count_nonzero(known), 'row')} without a value."))
         first, second, values = first[known], second[known], values[known]
+    selves = np.count_nonzero(first == second)
+    check_values(None, values[first != second] if selves else values, sheet.path)
     rows = PairList(len(names), Kind.ATTRACTION, first, second, values)
-    check_values(chosen or Kind.ATTRACTION, values[first != second], sheet.path)
-    kind = chosen or (Kind.ATTRACTION if value is None else _stated_kind(sample, value, rows, notes))
+    kind, reasons = (chosen, []) if chosen else _kind(sample, value, rows)
     check_values(kind, values, sheet.path)
     # Repeated rows are not independent hits, whose E-values would multiply.
     pairs = PairList(len(names), kind, first, second, values, best_only=kind in (Kind.EVALUE, Kind.SCORE))
-    if repeats := int(np.count_nonzero(first != second)) - pairs.count:
-        notes.append(Note(f"{repeats:,} rows repeat a pair, in either direction. Each pair's values were merged."))
-    return Reading(Document(tuple(map(restored_text, names)), pairs), tuple(notes))
+    if repeats := len(values) - selves - pairs.count:
+        problem = f"Pairs come again, in either direction, in {counted(repeats, 'row')}."
+        notes.append(Note(f"{problem} Each pair's values were {'merged' if pairs.best_only else 'averaged'}."))
+    return Reading(Document(tuple(map(restored_text, names)), pairs), (*reasons, *notes))
 
 
-def _stated_kind(sample: EdgeSample, value: int, rows: PairList, notes: list[Note]) -> Kind:
+def _read_rows(sample: EdgeSample, first: int, second: int, value: int | None) -> "NamedPairs":
+    from clansqt.formats.named_pairs import read_named_pairs
+
+    sheet, is_blank = sample.sheet, sample.sheet.delimiter == BLANKS
+    comments = ["#" if is_blank else "# ", "//"]
+    if sample.has_header and not is_blank:
+        comments.append(sheet.delimiter.join(sample.header))  # It comes again where files were joined.
+    return read_named_pairs(
+        sheet.as_file(),
+        separator=None if is_blank else sheet.delimiter,
+        columns=(first, second, sample.width if value is None else value),
+        # Java CLANS lets a row leave its value out.
+        width=0 if sample.is_javas else sample.width,
+        missing=1.0 if value is None or sample.is_javas else np.nan,
+        skip_lines=sheet.sample[sample.has_header][0] - 1,
+        comments=comments,
+        decimal_comma=sheet.decimal_mark == ",",
+        as_typed=partial(number, mark=sheet.decimal_mark and "."),
+    )
+
+
+def _kind(sample: EdgeSample, value: int | None, rows: PairList) -> tuple[Kind, list[Note]]:
+    if value is None:
+        return Kind.ATTRACTION, [Note("The list has no values, so all its pairs attract equally.")]
     types = {cells[value + 1].lower() for cells in sample.rows} if value + 1 < sample.width else set()
     if typed := [kind for name, kind in _CLANS2_TYPES.items() if name in types]:
-        return typed[0]
-    if named := kind_named(sample.header[value]):
-        return named
+        return typed[0], []
     if sample.is_javas and not look_like_evalues(rows.values):
-        notes.append(Note("The values were read as attractions, as Java CLANS reads such a list."))
-        return Kind.ATTRACTION
-    is_self = rows.first == rows.second
-    if is_self.any():
+        return Kind.ATTRACTION, [Note("The values were read as attractions, as Java CLANS reads such a list.")]
+    shown = None
+    if (is_self := rows.first == rows.second).any():
         diagonal, largest = np.full((2, rows.size), np.nan)
         diagonal[rows.first[is_self]] = rows.values[is_self]
         others = rows.values[~is_self]
         for ends in (rows.first, rows.second):
             np.fmax.at(largest, ends[~is_self], others)
-        if shown := kind_from_diagonal(diagonal, largest, others):
-            notes.append(Note(f"The values were read as {shown} values, going by each item's value with itself."))
-            return shown
-    raise which_kind(sample.sheet.path)
+        shown = kind_from_diagonal(diagonal, largest, others)
+    heading = sample.header[value]
+    return Clues(None, kind_named(heading), f"{heading}\n{sample.sheet.captions}").decide(shown, sample.sheet.path)
+
+
+def _notes_on_columns(sample: EdgeSample, roles: Sequence[str]) -> list[Note]:
+    columns = [(sample.header[at], role) for at, role in enumerate(roles) if _are_numbers(sample.column(at))]
+    used = [heading for heading, role in columns if role == "value"]
+    others = tuple(heading for heading, role in columns if role == "ignore" and heading)
+    return [Note(f"The values are those of “{used[0]}”. Other columns of numbers", others)] if used and others else []
+
+
+def _notes_on_names(names: Sequence[str]) -> list[Note]:
+    counts = Counter(map(str.casefold, names))
+    alike = tuple(name for name in names if counts[name.casefold()] > 1) if len(counts) < len(names) else ()
+    return [Note("Names that differ only in letter case. They were kept apart", alike)] if alike else []
+
+
+def _is_header(top: list[str], body: Sequence[Sequence[str]]) -> bool:
+    columns = [[cells[at] for cells in body] for at in range(len(top))]
+    numeric = [at for at, cells in enumerate(columns) if _are_numbers(cells)]
+    if are_counters(top) and len(numeric) < len(top) - 1:
+        return True  # pandas numbers columns that have no names.
+    words = [top[at] for at in numeric if is_word(top[at])]
+    if any(kind_named(word) or _VALUE.fullmatch(folded(word)) for word in words):
+        return True
+    # A first row with a slip in its value names items that come again.
+    cells = {cell for at, column in enumerate(columns) if at not in numeric for cell in column if cell}
+    return cells.isdisjoint(top) and bool(words or (not numeric and _named_ends(top)))
 
 
 def _are_numbers(cells: Sequence[str]) -> bool:

@@ -1,5 +1,6 @@
 """Wide spreadsheets: languages along one edge, meanings or features along the other."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import chain
 
@@ -8,7 +9,7 @@ import numpy as np
 from clansqt.core.errors import UserError
 from clansqt.formats.questions import Question
 from clansqt.formats.tabular.cells import folded, is_gap, is_number, restored_text, typed_attribute
-from clansqt.formats.tabular.headings import are_codes, describes_items, gloss_share, numbers_rows, role_of
+from clansqt.formats.tabular.headings import are_codes, describes_items, gloss_share, is_remark, numbers_rows, role_of
 from clansqt.formats.tabular.tables import Table
 from clansqt.model.dataset import Dataset
 from clansqt.model.features import feature_table
@@ -43,7 +44,7 @@ def runs_across(table: Table) -> bool | None:
         return glosses > 0
     if (corner := role_of(table.header[place])) in ("language", "meaning", "feature"):
         return corner != "language"
-    if any(describes_items(each, table.column(at)) for at, each in enumerate(table.header) if not _is_remark(each)):
+    if any(describes_items(each, table.column(at)) for at, each in enumerate(table.header) if not is_remark(each)):
         return False
     # Features and numbered meanings have digits in their labels, and languages have capitals.
     for looks_like_topic in (lambda label: any(map(str.isdigit, label)), str.islower):
@@ -89,7 +90,11 @@ def has_data(table: Table) -> bool:
     """False for a table that only describes its items, with their family, place or source."""
     if len(table.rows) < 2 or len(table.header) < 3 or folded(table.header[0]) in ("file", "filename"):
         return False
+    if any(re.fullmatch(r"\w+_ID", heading) for heading in table.header[1:]):
+        return False  # It refers to the other tables of a database.
     roles = guessed_roles(table, bool(runs_across(table)))
+    if roles.count("attribute") > roles.count("data"):
+        return False
     data = [table.column(place) for place, role in enumerate(roles) if role == "data"]
     cells = [cell for column in data[:50] for cell in column[:50] if not is_gap(cell)]
     is_measured = _share(cells, lambda cell: is_number(cell) and not are_codes([cell])) > 0.3
@@ -147,10 +152,6 @@ def _parts(
         [cells for _, cells in topics],
         described,
     )
-
-
-def _is_remark(heading: str) -> bool:
-    return folded(heading).startswith(("note", "comment", "remark", "source", "reference"))
 
 
 def _share(labels: Sequence[str], holds: Callable[[str], bool]) -> float:

@@ -11,7 +11,7 @@ _ROLES = {
     "meaning": "meaning concept(name)? gloss concepticongloss bedeutung konzept sens concepto significado "
     "значение meaningid conceptid",
     "feature": "feature(name|id)? character trait merkmal parameter(name|id)?",
-    "cognate": "cogid cog(nate)?(class|set|group|code|id|number|judge?ment)?(id)? cognacy cc",
+    "cognate": "cogid cog(nate)?(class|set|group|code|id|number|judge?ment)?(id)? cognacy cc class",
     "form": "ipa transcription form word lexeme asjp(code)? counterpart orthography spelling entry "
     "translation wort mot palabra слово segments tokens",
     "value": "value state code wert",
@@ -22,8 +22,12 @@ _ROLES = {
 _DESCRIBING = re.compile(
     r"(language|sub|top|wals)?(family|group|branch|clade|genus|phylum)\d*|classification|subgrouping|stock"
     r"|glottocode|iso(639\w*|code)?|lat(itude)?|lon(gitude)?|lng|(macro)?area|region|country|location"
-    r"|speakers|population|year|date|sources?|references?|notes?|comments?|remarks?|familie"
+    r"|speakers|population|year|date|familie"
 )
+_REMARKING = re.compile(
+    r"(source|reference|note|comment|remark)s?|pos|partofspeech|wordclass|semantic(field|domain)|domain"
+)
+"""These go with meanings as well as with languages."""
 _NUMBERING = re.compile(r"#|id|no|nr|n|num(ber)?|index|row|(concepticon|gloss|swadesh|list)(id|no|number)")
 _ALSO_MEANINGS = {"branch", "family", "year", "country", "date", "group", "long", "area", "number", "no"}
 
@@ -66,16 +70,23 @@ def gloss_share(labels: Sequence[str]) -> float:
     return sum(core in _GLOSSES for core in cores) / max(len(labels), 1)
 
 
+def is_remark(heading: str) -> bool:
+    return bool(_REMARKING.fullmatch(folded(heading)))
+
+
 def describes_items(heading: str, cells: Sequence[str]) -> bool:
     """Whether a column is about the languages. Where the heading can be a meaning too, the cells decide."""
     key = folded(heading)
     if key not in _ALSO_MEANINGS:
-        return bool(_DESCRIBING.fullmatch(key))
+        return bool(_DESCRIBING.fullmatch(key)) or is_remark(heading)
     filled = [cell for cell in cells if not is_gap(cell)]
     if key in ("year", "date", "long"):
-        return bool(filled) and all(is_number(cell) and len(cell) > 2 for cell in filled)
+        # Unlike years and longitudes, cognate sets have small whole numbers.
+        return all(map(is_number, filled)) and not all(re.fullmatch(r"\d\d?([.,]0)?", cell) for cell in filled)
     is_named = all(cell[:1].isupper() and len(cell) > 2 for cell in filled)
-    return key not in ("number", "no") and (key in ("family", "group") or is_named)
+    # Unlike words, the names of classes repeat.
+    is_classed = key in ("family", "group") and len(set(filled)) <= len(filled) / 2
+    return key not in ("number", "no") and (is_classed or is_named)
 
 
 def numbers_rows(heading: str, cells: Sequence[str]) -> bool:

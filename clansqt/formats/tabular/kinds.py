@@ -1,6 +1,7 @@
 """Whether numbers are distances, similarities or E-values. A wrong guess would turn the map inside out."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,27 +11,61 @@ from clansqt.formats.questions import Question
 from clansqt.formats.tabular.cells import folded
 from clansqt.model.arrays import Floats
 from clansqt.model.pairs import Kind
+from clansqt.model.recipe import Note
 
 HEADINGS = {kind: str(kind) for kind in Kind} | {Kind.SCORE: "alignment_score"}
 """What clansqt writes. A bare "score" could run either way."""
 
 _NAMED = {
-    Kind.DISTANCE: r"dist|.*distances?|dissimilarit(y|ies)|rmsd|ldnd?",
-    Kind.SIMILARITY: r"similarit(y|ies)|(percent|seq|sequence)?identity|[pf]ident|tmscore",
+    Kind.DISTANCE: r"dist|.*distances?(matrix)?|.*dissimilarit(y|ies)|rmsd|ldnd?|distanz",
+    Kind.SIMILARITY: r".*similarit(y|ies)(matrix)?|(percent|%)?(seq|sequence)?identity|[pf]ident|tmscore",
     Kind.EVALUE: r"[ep]val(ue)?s?",
     Kind.SCORE: r"(bit|alignment)scores?|bits",
     Kind.ATTRACTION: r"att|attractions?",
 }
+_TRANSFORMED = re.compile(r"(?i)^-|\b1\s*[-−–/]|inv|neg|minus|recip|compl|exp\b|rank|dist.*simil|simil.*dist")
+_UNIT = re.compile(r"(?<=\w)\s+[(\[].*[)\]]$")
+_CLOSENESS = re.compile(r"(?i)(?<!dis)simil|ähnlich|identit|shared|correlat|intelligib|adjacen|affinit|occurrence")
 _ANSWERS: dict[object, str] = {
     Kind.DISTANCE: "Distances: smaller is closer",
     Kind.SIMILARITY: "Similarities: larger is closer",
     Kind.EVALUE: "E-values: 1e-50 is closer than 1e-5",
 }
+_REASONS = {
+    Kind.DISTANCE: "distances, since each item's value with itself is 0",
+    Kind.SIMILARITY: "similarities, since each item's value with itself is the largest",
+}
 _SAMPLE = 100_000
+_PROFILED_ITEMS = 150
+
+
+@dataclass(frozen=True)
+class Clues:
+    chosen: Kind | None
+    """The user's word."""
+    stated: Kind | None = None
+    """The format's or the heading's."""
+    captions: str = ""
+    """Titles and names, which can raise a doubt but settle nothing."""
+
+    def decide(self, shown: Kind | None, path: Path) -> tuple[Kind, list[Note]]:
+        """`shown` is what the diagonal says. A diagonal of zeros is weak, since scripts also blank it so."""
+        if self.chosen:
+            return self.chosen, []
+        if self.stated and not (self.stated is Kind.DISTANCE and shown is Kind.SIMILARITY):
+            return self.stated, []
+        if shown and not self.stated and not (shown is Kind.DISTANCE and _CLOSENESS.search(self.captions)):
+            return shown, [Note(f"The values were read as {_REASONS[shown]}.")]
+        question = "The file does not say for certain what its numbers are."
+        advice = "Add --values distance, --values similarity or --values evalue."
+        raise Question(question, path, "values", _ANSWERS, advice)
 
 
 def kind_named(heading: str) -> Kind | None:
-    return next((kind for kind, names in _NAMED.items() if re.fullmatch(names, folded(heading))), None)
+    if _TRANSFORMED.search(heading):
+        return None
+    key = folded(_UNIT.sub("", heading))
+    return next((kind for kind, names in _NAMED.items() if re.fullmatch(names, key)), None)
 
 
 def look_like_evalues(values: Floats) -> bool:
@@ -55,21 +90,32 @@ def kind_from_diagonal(diagonal: Floats, largest: Floats, values: Floats) -> Kin
     return Kind.SIMILARITY if tops and np.median(diagonal) > sample.mean() else None
 
 
-def which_kind(path: Path) -> Question:
-    question = "The file does not say for certain what its numbers are."
-    advice = "Add --values distance, --values similarity or --values evalue."
-    return Question(question, path, "values", _ANSWERS, advice)
+def behaves_as_similarity(square: Floats) -> bool:
+    """Close items have alike rows. Is it the large values that go with alike rows, beyond chance?"""
+    step = -(-len(square) // _PROFILED_ITEMS)
+    values = np.fmax(square[::step, ::step], square[::step, ::step].T)
+    known = np.triu(np.isfinite(values), 1)
+    if not known.any() or not (spread := np.ptp(values[known])):
+        return False
+    centred = np.where(known | known.T, (values - values[known].mean()) / spread, 0)
+    products = centred @ centred.T
+    # The two items' own columns hold their value, and would correlate with it whatever it means.
+    unlikeness = products.diagonal()[:, None] + products.diagonal() - 2 * products - 2 * centred**2
+    own, other = centred[known], unlikeness[known] - unlikeness[known].mean()
+    least = max(0.3, 4 / np.sqrt(len(own)))
+    return bool(own @ other < -least * np.linalg.norm(own) * np.linalg.norm(other) - 1e-9)
 
 
-def check_values(kind: Kind, values: Floats, path: Path) -> None:
-    if np.isnan(values).all():
+def check_values(kind: Kind | None, values: Floats, path: Path) -> None:
+    lowest = np.fmin.reduce(values, initial=np.inf)
+    if lowest == np.inf:
         raise UserError("The file has no value for any pair of items.", path)
-    if kind is Kind.EVALUE and (lowest := np.nanmin(values)) < 0:
+    if kind is Kind.EVALUE and lowest < 0:
         advice = "Logarithms of E-values are distances, and their negatives are similarities."
         raise UserError(f"E-values cannot be negative, but one is {lowest:g}. {advice}", path)
 
 
 def _sample(values: Floats) -> Floats:
-    sample = values if len(values) <= _SAMPLE else values[~np.isnan(values)]
-    sample = sample[:: len(sample) // _SAMPLE + 1]
+    # An odd step does not fall in with the rows of a matrix.
+    sample = values[:: len(values) // _SAMPLE | 1]
     return sample[np.isfinite(sample)]

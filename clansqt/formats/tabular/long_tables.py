@@ -57,7 +57,7 @@ def guessed_roles(table: Table) -> list[str]:
         if value is not None and not places.keys() & {"form", "cognate"}:
             places["cognate" if are_codes(table.column(value)) else "form"] = value
     roles = {place: role for role, place in places.items()}
-    language = table.column(places["language"]) if "language" in places else None
+    language = _languages(table, table.column(places["language"]))[1].tolist() if "language" in places else None
     return [
         roles.get(place) or ("attribute" if language and _is_about(language, table, place) else "ignore")
         for place in range(len(table.header))
@@ -78,14 +78,26 @@ def long_dataset(table: Table, roles: Sequence[str]) -> tuple[Dataset, list[Note
         features, cells = _pivoted(table, names, language, columns["feature"], columns["value"])
         return feature_table(names, features, cells, attributes), notes
     forms, cognates, loans = (columns.get(role) for role in ("form", "cognate", "loan"))
+    notes += _doubled(names, language, columns["meaning"])
     return word_lists(names, language, columns["meaning"], forms, cognates, loans, attributes), notes
+
+
+def _doubled(names: Sequence[str], language: Rows, meanings: Sequence[str]) -> list[Note]:
+    """Synonyms repeat some of a language's meanings. Two varieties under one name repeat nearly all."""
+    labels, meaning = coded(meanings)
+    keys, counts = np.unique(language.astype(np.int64) * len(labels) + meaning, return_counts=True)
+    owners = keys // len(labels)
+    shares = np.bincount(owners, counts > 1) / np.bincount(owners)
+    doubled = tuple(names[row] for row in np.flatnonzero(shares > 0.8))
+    text = "Names that seem to cover two lists, which were read as one. Rename one, or add a column Language_ID"
+    return [Note(text, doubled)] if doubled else []
 
 
 def _repeats(cells: Sequence[str]) -> bool:
     return 1 < len(set(cells)) <= len(cells) / 2 and not are_codes(cells)
 
 
-def _is_about(language: Sequence[str], table: Table, place: int) -> bool:
+def _is_about(language: Sequence[int], table: Table, place: int) -> bool:
     """Whether a column says one thing for each language."""
     said = {(name, cell) for name, cell in zip(language, table.column(place), strict=True) if cell}
     is_constant = len(said) == len({name for name, _ in said})

@@ -1,6 +1,7 @@
 """The DISTANCES block of a NEXUS file."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
@@ -8,10 +9,11 @@ from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile
 from clansqt.formats.nexus import Command, blocks_of, find_block, taxon_labels, unquoted
 from clansqt.formats.reader import Reading
-from clansqt.formats.tabular.cells import folded, is_gap, is_number
+from clansqt.formats.tabular.cells import folded, is_word
+from clansqt.formats.tabular.delimiters import BLANKS
+from clansqt.formats.tabular.kinds import Clues
 from clansqt.formats.tabular.number_rows import number_rows
 from clansqt.formats.tabular.squares import Shape, filled_square, fitting_shape, matrix_reading
-from clansqt.formats.tabular.tables import BLANKS
 from clansqt.model.pairs import Kind
 from clansqt.model.recipe import ReadOptions
 
@@ -57,7 +59,7 @@ def read_nexus_distances(file: InputFile, options: ReadOptions) -> Reading:
         if len(row.values) != (expected := len(shape.columns(place, len(names)))):
             raise shape.ragged(names[place], len(row.values), expected, file.path, row.line)
     square = filled_square(shape, [row.values for row in numbers], len(names), file.path)
-    return matrix_reading(names, square, file.path, chosen=options.values, stated=Kind.DISTANCE)
+    return matrix_reading(names, square, file.path, Clues(options.values, Kind.DISTANCE))
 
 
 def _is_on(form: dict[str, str], key: str, default: bool) -> bool:
@@ -79,7 +81,7 @@ def _labelled(line: int, text: str) -> _Row:
 
 def _is_cut_short(rows: Sequence[_Row], size: int, labelled: bool) -> bool:
     """Whether each line is a row after all, and only their number is wrong."""
-    starts_named = all(not is_number(label) and not is_gap(label) for _, label, _ in rows)
+    starts_named = all(is_word(label) for _, label, _ in rows)
     return labelled and starts_named and (len(rows) > size or len(rows) > 1)
 
 
@@ -111,10 +113,13 @@ def _names(rows: Sequence[_Row], taxa: Sequence[str], matrix: Command) -> list[s
     """A row may also be labelled with its taxon's number."""
     known = {str(number): name for number, name in enumerate(taxa, 1)}
     known |= {folded(name): name for name in taxa} | {name: name for name in taxa}
-    names = []
+    names, left = [], Counter(taxa)
     for line, label, _ in rows:
         name = known.get(label) or known.get(folded(label)) if taxa else label
         if name is None:
             raise UserError(f"The row “{label}” is not among the TAXLABELS.", matrix.path, line)
+        if taxa and not left[name]:
+            raise UserError(f"This is a second row for “{name}”.", matrix.path, line)
+        left[name] -= 1
         names.append(name)
     return names

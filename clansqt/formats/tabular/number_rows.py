@@ -13,7 +13,7 @@ from clansqt.core.errors import UserError
 from clansqt.core.progress import in_blocks
 from clansqt.formats.numbers.floats import WORTH_COMPILING, parse_floats
 from clansqt.formats.tabular.cells import DecimalMark, is_gap, is_number, number
-from clansqt.formats.tabular.tables import BLANKS
+from clansqt.formats.tabular.delimiters import BLANKS
 from clansqt.model.arrays import Floats
 
 Text = bytes | memoryview
@@ -40,9 +40,9 @@ class NumberRow:
         known = np.flatnonzero(~np.isnan(self.values))
         return int(max(known[-1] if len(known) else -1, self.words.max(initial=-1))) + 1
 
-    def refuse_words(self, path: Path, first: int = 0) -> None:
-        """From the cell `first` on."""
-        if not (later := self.words[self.words >= first]).size:
+    def refuse_words(self, path: Path, first: int = 0, diagonal: int = -1) -> None:
+        """From the cell `first` on. The `diagonal` may be crossed out."""
+        if not len(self.words) or not (later := self.words[(self.words >= first) & (self.words != diagonal)]).size:
             return
         text = bytes(self.text)
         if self.delimiter == BLANKS:

@@ -11,14 +11,17 @@ from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile
 from clansqt.formats.reader import Reading
 from clansqt.formats.tabular.cells import DecimalMark, decimal_mark
+from clansqt.formats.tabular.delimiters import BLANKS
+from clansqt.formats.tabular.kinds import Clues
 from clansqt.formats.tabular.number_rows import NumberRow, Text, number_rows
 from clansqt.formats.tabular.squares import Shape, filled_square, fitting_shape, matrix_reading
-from clansqt.formats.tabular.tables import BLANKS, with_line_feeds
+from clansqt.formats.tabular.tables import with_line_feeds
 from clansqt.model.arrays import Floats
 from clansqt.model.pairs import Kind
 from clansqt.model.recipe import Note, ReadOptions
 
 _NAME_COLUMNS = 10
+_LONGEST_NAME = 400
 _UNDEFINED = -1
 """What dnadist and protdist write for a distance that they cannot compute."""
 _ROW_STARTS = (
@@ -31,7 +34,7 @@ _ROW_STARTS = (
 
 def read_phylip(file: InputFile, options: ReadOptions) -> Reading:
     data = with_line_feeds(file.utf8)
-    count = re.match(rb"\s*(\d{1,12})[ \t\r]*(?=\n|$)", data)
+    count = re.match(rb"\s*(\d{1,12})(?:[ \t]+\1)?[ \t]*(?=\n|$)", data)
     if not count:
         raise UserError("A PHYLIP matrix starts with the number of items, alone on its line.", file.path, 1)
     lines, texts = _row_texts(data, count, file.path)
@@ -47,7 +50,7 @@ def read_phylip(file: InputFile, options: ReadOptions) -> Reading:
     if options.values in (None, Kind.DISTANCE) and (undefined := square == _UNDEFINED).any():
         square[undefined] = np.nan
         notes.append(Note("Distances of −1, PHYLIP's mark for “undefined”, count as missing."))
-    return matrix_reading(names, square, file.path, chosen=options.values, stated=Kind.DISTANCE, notes=notes)
+    return matrix_reading(names, square, file.path, Clues(options.values, Kind.DISTANCE), notes)
 
 
 def _row_texts(data: bytes, count: re.Match[bytes], path: Path) -> tuple[list[int], list[Text]]:
@@ -57,6 +60,9 @@ def _row_texts(data: bytes, count: re.Match[bytes], path: Path) -> tuple[list[in
         if len(starts) == size and not data[count.end() : min(starts, default=len(data))].strip():
             break
     else:
+        if (again := data.find(b"\n" + count[0].lstrip(b"\n") + b"\n", count.end())) >= 0:
+            problem = "The file holds more than one matrix, as after a bootstrap. Save each in its own file."
+            raise UserError(problem, path, data.count(b"\n", 0, again) + 2)
         problem = f"This line announces {size:,} items, but the matrix has {len(starts):,} named rows."
         raise UserError(problem, path, first_line)
     lines = np.cumsum([data.count(b"\n", *span) for span in pairwise([0, *starts])]) + 1
@@ -71,8 +77,12 @@ def _diagonal(shape: Shape, rows: Sequence[NumberRow]) -> Floats:
 def _with_fixed_names(
     lines: Sequence[int], texts: Sequence[Text], mark: DecimalMark
 ) -> tuple[list[str], Shape, list[Floats]] | None:
-    """The original form: ten columns of name, which may hold spaces and touch the first value."""
-    names = [bytes(text[: 4 * _NAME_COLUMNS]).decode(errors="ignore")[:_NAME_COLUMNS] for text in texts]
+    """Names that may hold spaces: up to a tab, or the original ten columns, which may touch the first value."""
+    starts = [bytes(text[:_LONGEST_NAME]).decode(errors="ignore") for text in texts]
+    if all("\t" in start or place in (0, len(starts) - 1) for place, start in enumerate(starts)):
+        names = [re.split(r"[\t\n]", start)[0] for start in starts]
+    else:
+        names = [start[:_NAME_COLUMNS] for start in starts]
     if any(re.search(r"\s\d*[.,]\d|\t\S|\n.", name) for name in names):
         return None
     rests = [text[len(name.encode()) :] for name, text in zip(names, texts, strict=True)]

@@ -102,7 +102,7 @@ class _SheetReader:
         if arrangement == "long":
             roles = self._roles(table.header, table.rows, long_tables.guessed_roles(table), LONG_ROLES)
             dataset, notes = long_tables.long_dataset(table, roles)
-            return Reading(dataset, tuple(notes))
+            return Reading(dataset, (*notes, *_unused(self.preview)))
 
         transposed = grids.runs_across(table) if self._options.transposed is None else self._options.transposed
         if transposed is None:

@@ -1,19 +1,17 @@
 """Which arrangement a sheet has, judged by its first rows."""
 
-from collections.abc import Sequence
-
-from clansqt.formats.tabular.cells import folded, is_gap, is_number, number, restored_text
+from clansqt.formats.tabular.cells import folded, is_gap, is_number, restored_text
+from clansqt.formats.tabular.delimiters import BLANKS
 from clansqt.formats.tabular.edge_lists import EdgeSample
 from clansqt.formats.tabular.grids import has_data
 from clansqt.formats.tabular.headings import are_codes, role_of
 from clansqt.formats.tabular.kinds import kind_named
 from clansqt.formats.tabular.long_tables import has_long_headings, is_long
-from clansqt.formats.tabular.matrices import margins_of
-from clansqt.formats.tabular.tables import BLANKS, Sheet
+from clansqt.formats.tabular.margins import CORNER, margins_of, mirrors
+from clansqt.formats.tabular.tables import Sheet
 
 GRID = "grid"
 """Of words, cognates or features; the whole table decides which."""
-_CORNER = 60
 
 
 def arrangement_of(sheet: Sheet) -> str | None:
@@ -37,34 +35,31 @@ def _is_matrix(sheet: Sheet) -> bool:
     if len(sheet.sample) < 2:
         return False
     margins = margins_of(sheet)
+    if margins.named_last:
+        return True
     body = [cells[sheet.margin :] for _, cells in sheet.sample[margins.columns is not None :]]
-    rows = [cells[margins.labelled :][:_CORNER] for cells in body[:_CORNER]]
+    label, columns = margins.label, [folded(name) for name in margins.columns or ()]
+    labels = [] if label is None else [folded(restored_text(cells[label])) for cells in body if label < len(cells)]
+    if len(margins.side) > 1 or (len(labels) > 1 and labels == columns):
+        return True
+    rows = [cells[len(margins.side) :][:CORNER] for cells in body[:CORNER]]
     filled = [cell for cells in rows for cell in cells if not is_gap(cell)]
     if sum(map(is_number, filled)) <= 0.7 * len(filled):
         return False
-    width = max(len(margins.columns or ()), *(len(cells) - margins.labelled for cells in body))
+    width = max(len(columns), *(len(cells) - len(margins.side) for cells in body))
     if margins.columns is None:
         is_edge_row = width == 3 and all(
             len(cells) == 3 and cells[0].isdecimal() and cells[1].isdecimal() for cells in rows
         )
-        return len(body) <= width + 1 and (_mirrors(rows) or not is_edge_row)
-    labels = {folded(restored_text(cells[0])) for cells in body} if margins.labelled else set()
-    shared = len(labels.intersection(map(folded, margins.columns)))
-    if shared >= min(len(labels), len(margins.columns)) / 2 > 0 and not all(map(is_number, labels)):
+        return len(body) <= width + 1 and (mirrors(rows) or not is_edge_row)
+    shared = len(set(labels).intersection(columns))
+    if shared >= min(len(set(labels)), len(columns)) / 2 > 0 and not all(map(is_number, labels)):
         return len(body) <= 2 * width
     is_topic = role_of(margins.corner) in ("meaning", "feature")
-    if len(body) > width + 1 or is_topic or (width <= 3 and EdgeSample(sheet).is_edge_list()):
+    if len(body) > width + 1 or is_topic:
         return False
-    return (
-        bool(kind_named(margins.corner)) or (len(body) > 2 and _mirrors(rows)) or (width > 2 and not are_codes(filled))
-    )
-
-
-def _mirrors(rows: Sequence[Sequence[str]]) -> bool:
-    """Whether no two cells across the diagonal differ."""
-    return all(
-        is_gap(cell) or is_gap(rows[column][row]) or number(cell) == number(rows[column][row])
-        for row, cells in enumerate(rows)
-        for column, cell in enumerate(cells[:row])
-        if row < len(rows[column])
-    )
+    if len(body) >= min(width, 12) > 2 and mirrors(rows):
+        return True
+    if width <= 3 and EdgeSample(sheet).is_edge_list():
+        return False
+    return bool(kind_named(margins.corner)) or (width > 2 and not are_codes(filled))

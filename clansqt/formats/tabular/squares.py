@@ -9,9 +9,11 @@ import numpy as np
 from clansqt.core import limits
 from clansqt.core.errors import UserError
 from clansqt.core.progress import report
+from clansqt.core.wording import counted
 from clansqt.formats.reader import Reading
-from clansqt.formats.tabular.kinds import check_values, kind_from_diagonal, which_kind
+from clansqt.formats.tabular.kinds import Clues, behaves_as_similarity, check_values, kind_from_diagonal
 from clansqt.model.arrays import Floats
+from clansqt.model.attributes import Attribute
 from clansqt.model.document import Document
 from clansqt.model.pairs import Kind, PairMatrix, row_starts
 from clansqt.model.recipe import Note
@@ -33,7 +35,7 @@ class Shape:
 
     def ragged(self, name: str, found: int, expected: int, path: Path, line: int) -> UserError:
         form = "square" if self.triangle == "both" else f"{self.triangle}-triangular"
-        problem = f"The row of “{name}” has {found} values, but in this {form} matrix it needs {expected}."
+        problem = f"The row of “{name}” has {counted(found, 'value')}, but in this {form} matrix it needs {expected}."
         return UserError(f"{problem} For a missing value, write ? or NA.", path, line)
 
 
@@ -62,41 +64,38 @@ def matrix_reading(
     names: Sequence[str],
     square: Floats,
     path: Path,
-    *,
-    chosen: Kind | None,
-    stated: Kind | None,
+    clues: Clues,
     notes: Sequence[Note] = (),
+    attributes: tuple[Attribute, ...] = (),
 ) -> Reading:
-    """`chosen` is the user's word on the values, and `stated` the file's."""
     if len(names) < 2:
         raise UserError("A matrix needs at least two items.", path)
     remarks = list(notes)
     if (infinite := np.isinf(square)).any():
         square[infinite] = np.nan
-        remarks.append(Note(f"{np.count_nonzero(infinite):,} infinite values count as missing."))
+        remarks.append(Note(f"Infinite values ({np.count_nonzero(infinite):,}) count as missing."))
     diagonal = square.diagonal().copy()
     np.fill_diagonal(square, np.nan)
     if _blank_zero_half(square) or _blank_zero_half(square.T):
         remarks.append(Note("One half of the matrix is all zeros, so only the other half was read."))
-    values, differing = _folded(square, chosen or stated)
-    largest = np.fmax(np.fmax.reduce(square, axis=0), np.fmax.reduce(square, axis=1))
-    shown = kind_from_diagonal(diagonal, largest, values)
-    # No distance is largest from an item to itself, whatever the format is meant for.
-    kind = chosen or (shown if shown is Kind.SIMILARITY and stated is Kind.DISTANCE else stated or shown)
-    check_values(kind or Kind.DISTANCE, values, path)
-    if kind is None:
-        raise which_kind(path)
-    if not chosen and kind is not stated:
-        reason = "distances, since the diagonal is 0"
-        if kind is Kind.SIMILARITY:
-            reason = "similarities, since the diagonal is largest"
-        remarks.append(Note(f"The values were read as {reason}."))
+    values, differing = _folded(square, clues.chosen or clues.stated)
+    check_values(clues.chosen or clues.stated, values, path)
+    kind, reasons = clues.decide(None if clues.chosen else _shown_kind(square, diagonal, values), path)
+    remarks += reasons
     if differing:
-        remarks.append(Note(f"The matrix is asymmetric: {differing:,} pairs have two values, which were averaged."))
+        remarks.append(Note(f"The matrix is asymmetric: two values were averaged for {counted(differing, 'pair')}."))
     pairs = PairMatrix(len(names), kind, values)
     if gaps := len(values) - pairs.count:
         remarks.append(Note(f"{gaps:,} of {len(values):,} pairs have no value, and so no edge."))
-    return Reading(Document(tuple(names), pairs), tuple(remarks))
+    return Reading(Document(tuple(names), pairs, attributes=attributes), tuple(remarks))
+
+
+def _shown_kind(square: Floats, diagonal: Floats, values: Floats) -> Kind | None:
+    largest = diagonal
+    if diagonal.any():
+        largest = np.fmax(np.fmax.reduce(square, axis=0), np.fmax.reduce(square, axis=1))
+    shown = kind_from_diagonal(diagonal, largest, values)
+    return None if shown is Kind.DISTANCE and behaves_as_similarity(square) else shown
 
 
 def _blank_zero_half(square: Floats) -> bool:

@@ -6,27 +6,23 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
 from clansqt.core.errors import UserError
 from clansqt.core.progress import report
+from clansqt.core.wording import counted
 from clansqt.formats.files import InputFile, decode
-from clansqt.formats.tabular.cells import DecimalMark, decimal_mark, folded, is_number, restored_text
+from clansqt.formats.tabular.cells import DecimalMark, decimal_mark, folded, restored_text
+from clansqt.formats.tabular.delimiters import BLANKS, delimiter_of
+from clansqt.formats.tabular.titles import Row, title_rows, without_footnotes
 from clansqt.formats.tabular.workbooks import is_workbook, sheet_names, sheet_text
-
-BLANKS = " "
-"""As a delimiter: runs of spaces and tabs."""
 
 _SAMPLE_ROWS = 400
 _SAMPLE_CELLS = 20_000
 _SAMPLE_BYTES = 1 << 21
-_SEPARATOR_HINT = re.compile(r'"?sep=(.)"?\s')
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
-
-Row = tuple[int, list[str]]
-"""A line number and the cells there."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +49,7 @@ def read_table(file: InputFile, sheet: str | None = None) -> Table:
 
 
 def with_line_feeds(data: bytes) -> bytes:
-    """Old Mac programs end lines with a bare carriage return."""
-    return data if b"\n" in data else data.replace(b"\r", b"\n")
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 class Sheet:
@@ -70,70 +65,72 @@ class Sheet:
             raise UserError(f"There is no sheet “{name}”. {known}", self.path)
 
     @cached_property
-    def text(self) -> str:
-        return self.file.text if self.name is None else sheet_text(self.file, self.name)
+    def _whole(self) -> bytes:
+        return with_line_feeds(self.file.utf8) if self.name is None else sheet_text(self.file, self.name).encode()
 
-    def as_file(self) -> InputFile:
-        return self.file if self.name is None else InputFile(self.path, lambda: io.BytesIO(self.utf8))
+    @cached_property
+    def utf8(self) -> bytes:
+        """With line feeds, and without footnotes."""
+        return self._whole if self.delimiter == BLANKS else without_footnotes(self._whole, self.delimiter)
 
     @property
-    def utf8(self) -> bytes:
-        return with_line_feeds(self.file.utf8) if self.name is None else self.text.encode()
+    def text(self) -> str:
+        return self.utf8.decode()
+
+    def as_file(self) -> InputFile:
+        """A large file is left to be streamed."""
+        return self.file if self._large_start else InputFile(self.path, lambda: io.BytesIO(self.utf8))
+
+    @cached_property
+    def _large_start(self) -> str | None:
+        """The first whole lines of a file that is too large to unpack just for a look."""
+        if self.name is not None or b"\0" in self.file.start:
+            return None
+        with self.file.open() as stream:
+            start = stream.read(_SAMPLE_BYTES)
+        if len(start) < _SAMPLE_BYTES:
+            return None
+        start = with_line_feeds(start)
+        return decode(start[: start.rfind(b"\n") + 1], self.path)
 
     @cached_property
     def _start(self) -> str:
-        """Enough whole lines to judge the table by, without unpacking a large file."""
-        if self.name is not None:
-            return self.text[: self.text.find("\n", _SAMPLE_BYTES) + 1 or None]
-        with self.file.open() as stream:
-            start = stream.read(_SAMPLE_BYTES)
-        if len(start) < _SAMPLE_BYTES or b"\0" in start:
-            return self.text[: self.text.find("\n", _SAMPLE_BYTES) + 1 or None]
-        whole_lines = start[: max(start.rfind(b"\n"), start.rfind(b"\r")) + 1]
-        return decode(whole_lines, self.path)
+        return self._large_start or _first_lines(self._whole)
 
     @cached_property
     def delimiter(self) -> str:
-        if self.name is not None:
-            return "\t"
-        if hint := _SEPARATOR_HINT.match(self._start):
-            return hint[1]
-        lines = re.split(r"[\r\n]+", re.sub(r'"(?:[^"]|"")*"', "q", self._start[: 1 << 18]))[:60]
-        lines = [line.strip(" ") for line in lines if line.strip() and not _is_comment([line])]
-        # Commas also turn up inside cells, as decimal marks and between variants, so they come last.
-        shares = {mark: sum(mark in line for line in lines) / max(len(lines), 1) for mark in "\t;,|"}
-        best = max(shares, key=shares.__getitem__)
-        if best == "," and all(re.fullmatch(r"[^,]*\s[+-]?\d+,\d\S*|[^,]*", line) for line in lines[1:]):
-            return "," if "," in lines[0] and not re.search(r"\s[+-]?\d+,\d\S*$", lines[0]) else BLANKS
-        return best if shares[best] >= 0.4 else BLANKS
+        return "\t" if self.name is not None else delimiter_of(self._start)
 
     @cached_property
     def _quoting(self) -> bool:
         """Tab-separated files often use " as a letter, as ASJP's code does, and never as a quote."""
-        if self.delimiter != "\t" or self.name is not None:
+        if self.delimiter != "\t" or self.name is not None or '"' not in self._start:
             return True
         unquoted = re.sub(r'(?<![^\t\r\n]) *"(?:[^"\t]|"")*" *(?![^\t\r\n])', "", self._start)
         names_with_tabs = re.sub(r'(?<![^\t\r\n])"(?:[^"\r\n]|"")*"(?![^\t\r\n])', "", unquoted)
         return not re.search(r'(?<![^\t\r\n])"', names_with_tabs)
 
-    def split(self, text: str, first_line: int = 1) -> Iterator[Row]:
+    def split(self, text: str) -> Iterator[Row]:
         """The rows that hold something other than a comment."""
         stream = io.StringIO(text, newline="")
         if self.delimiter == BLANKS:
-            for line, content in enumerate(stream, first_line):
+            for line, content in enumerate(stream, 1):
                 cells = [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(content)]
                 if cells and not _is_comment([content.strip()]):
                     yield line, cells
             return
         quoting = csv.QUOTE_MINIMAL if self._quoting else csv.QUOTE_NONE
-        reader = csv.reader(stream, delimiter=self.delimiter, quoting=quoting, skipinitialspace=True)  # type: ignore[arg-type]
-        line = first_line
+        parse = partial(csv.reader, delimiter=self.delimiter, quoting=quoting, skipinitialspace=True)  # type: ignore[arg-type]
+        reader, line, start = parse(stream), 1, 0
         try:
             for cells in reader:
-                cells = [cell.strip() for cell in cells]
+                # A stray quote swallows the lines up to the next one, which then closes no cell.
+                if reader.line_num > line:
+                    next(parse(io.StringIO(text[start : stream.tell()]), strict=True))
+                cells = list(map(str.strip, cells))
                 if any(cells) and not _is_comment(cells):
                     yield line, cells
-                line = first_line + reader.line_num
+                line, start = reader.line_num + 1, stream.tell()
         except csv.Error as error:
             raise UserError("A cell opens with a quote that is never closed.", self.path, line) from error
 
@@ -141,11 +138,17 @@ class Sheet:
     def sample(self) -> list[Row]:
         """The first rows, from the header on if there is one. Titles above it are dropped."""
         rows: list[Row] = []
-        for row in islice(self.split(self._start), _SAMPLE_ROWS):
+        for row in islice(self.split(self._large_start or _first_lines(self.utf8)), _SAMPLE_ROWS):
             rows.append(row)
             if len(rows) > 12 and len(rows) * len(row[1]) > _SAMPLE_CELLS:
                 break
-        return rows[_title_rows([cells for _, cells in rows]) :]
+        return rows[title_rows(rows) :]
+
+    @property
+    def captions(self) -> str:
+        """The file's name, the sheet's, and the lines above the table."""
+        above = self._start.split("\n", self.sample[0][0] - 1)[:-1]
+        return "\n".join([self.file.name, self.name or "", *above])
 
     @cached_property
     def margin(self) -> int:
@@ -164,7 +167,7 @@ class Sheet:
             raise UserError("There is no table in this file.", self.path)
         header_line, header = self.sample[0]
         widths = Counter(len(cells) for _, cells in self.sample[1:])
-        if list(widths) == [len(header) + 1] and all(cells[-1] for _, cells in self.sample[1:3]):
+        if list(widths) == [len(header) + 1] and any(cells[-1] for _, cells in self.sample[1:]):
             header = ["", *header]  # R leaves out the heading above its row names.
         width = max(at for at, cell in enumerate(header) if cell) + 1
         rows, lines = [], []
@@ -190,24 +193,13 @@ class Sheet:
             if len(cells) > width
             else "Add the missing cells; they may be empty."
         )
-        return UserError(f"This row has {len(cells)} cells, but the header has {width}. {advice}", self.path, line)
+        problem = f"This row has {counted(len(cells), 'cell')}, but the header has {width}."
+        return UserError(f"{problem} {advice}", self.path, line)
 
 
 def _is_comment(cells: Sequence[str]) -> bool:
     return cells[0].startswith(("#", "//")) and not any(cells[1:])
 
 
-def _title_rows(rows: Sequence[Sequence[str]]) -> int:
-    """How many rows on top are too narrow to belong to the table below them."""
-    filled = [sum(map(bool, cells)) for cells in rows[:40]]
-    for place, count in enumerate(filled[:-1]):
-        below = filled[place + 1 : place + 11]
-        usual = sorted(below)[len(below) // 2]
-        is_triangle_tip = count <= 2 and below == list(range(count + 1, count + 1 + len(below)))
-        if is_triangle_tip and len(below) > 1 and any(map(is_number, rows[place + 1][1:] or rows[place + 1])):
-            return place
-        is_prose = rows[place][0].startswith("#") and len(rows[place]) != len(rows[place + 1])
-        is_narrow = len(rows[place]) < len(rows[place + 1]) - 1 or count <= usual / 2
-        if count > 1 and not is_narrow and not is_prose:
-            return place
-    return 0
+def _first_lines(utf8: bytes) -> str:
+    return utf8[: utf8.find(b"\n", _SAMPLE_BYTES) + 1 or None].decode()

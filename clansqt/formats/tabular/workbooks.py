@@ -38,7 +38,15 @@ def sheet_text(file: InputFile, name: str) -> str:
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     report(f"Reading {file.name}")
     with _workbook(file) as book:
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        # The library knows no merged cells in OpenDocument files.
+        has_merges = b"opendocument" not in file.start[:200] and not file.name.lower().endswith(".ods")
+        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+        rows = sheet.to_python(skip_empty_area=False)
+        merged = sheet.merged_cell_ranges if has_merges else ()
+    # A language or a meaning is often written once for all its rows.
+    for (top, column), (bottom, right) in merged:
+        for cells in rows[top + 1 : bottom + 1] if column == right else ():
+            cells[column : column + 1] = rows[top][column : column + 1]
     for done, row in enumerate(rows):
         report(f"Reading {file.name}", done, len(rows))
         writer.writerow(map(_shown, row))
