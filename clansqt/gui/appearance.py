@@ -16,7 +16,9 @@ from clansqt.model.attributes import Gradient
 from clansqt.model.style import Style
 from clansqt.scene.looks import numeric_column, value_range
 
-_POINTS = ("point_scale", "point_size", "point_colour", "outline_colour", "outline_width", "hide_singletons")
+_POINTS = (
+    "point_scale", "point_size", "point_colour", "outline_colour", "outline_width", "adapt_sizes", "hide_singletons",
+)  # fmt: skip
 _BY_NUMBER = ("size_by", "colour_by")
 _EDGES = ("edges", "edge_colouring", "edge_opacity", "edge_width")
 _LABELS = ("labels", "label_by", "label_numbers", "label_length", "font", "font_size")

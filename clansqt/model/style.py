@@ -27,6 +27,11 @@ class Style(Settings):
     point_scale: float = option(
         1.0, "Scale all", "Multiplies the size of every point, in groups too.", limits=(0.1, 10)
     )
+    adapt_sizes: bool = option(
+        True,
+        "Adapt sizes to the zoom",
+        "Shrink the map's points where they crowd, and enlarge them when few are in sight.",
+    )
     point_colour: Colour | None = option(
         None, "Point colour", "The colour of points in no group.", of=tuple, control="colour"
     )

@@ -22,10 +22,10 @@ from clansqt.formats.atomic import replacing
 from clansqt.model.figure import Figure
 from clansqt.render.page import Page, lay_out
 from clansqt.render.painter import ShotPainter, new_image
-from clansqt.scene.layers import Lines, Markers, Scene
+from clansqt.scene.edges import MOST_SEPARATE_EDGES
+from clansqt.scene.layers import Haze, Layer, Lines, Markers, Scene
 from clansqt.scene.shot import Shot, Viewpoint
 
-MOST_VECTOR_LINES = 20_000
 MOST_VECTOR_MARKERS = 200_000
 _INCHES_A_METRE = 39.3701
 
@@ -39,8 +39,6 @@ def ensure_application() -> None:
 def page_image(page: Page, density: float | None = None) -> QImage:
     density = density or page.density
     image = new_image(page.shot.viewpoint.width, page.shot.viewpoint.height, density)
-    if image.isNull():
-        raise UserError("There is not enough memory for a figure of this size.")
     with QPainter(image) as painter:
         ShotPainter(painter, page.shot, density).paint(transparent=page.figure.transparent)
     image.setDevicePixelRatio(1)
@@ -49,12 +47,13 @@ def page_image(page: Page, density: float | None = None) -> QImage:
     return image
 
 
-def rasterised_kinds(shot: Shot) -> tuple[type[Markers | Lines], ...]:
+def rasterised_kinds(shot: Shot) -> tuple[type[Layer], ...]:
     """The layers that are too vast to stay vectors."""
     if sum(len(each.positions) for each in shot.layers if isinstance(each, Markers)) > MOST_VECTOR_MARKERS:
-        return Lines, Markers
+        return Haze, Lines, Markers
     edges = sum(len(each.ends) for each in shot.layers if isinstance(each, Lines) and each.thinnable)
-    return (Lines,) if edges > MOST_VECTOR_LINES else ()
+    is_hazy = any(isinstance(each, Haze) for each in shot.layers)
+    return (Haze, Lines) if is_hazy or edges > MOST_SEPARATE_EDGES else ()
 
 
 def _paint_vectors(page: Page, device: QPaintDevice, scale: float) -> None:

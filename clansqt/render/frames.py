@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QImage, QPainter
@@ -13,14 +14,19 @@ from PySide6.QtGui import QImage, QPainter
 from clansqt.render.detail import FULL, Detail
 from clansqt.render.fonts import text_width
 from clansqt.render.gl_context import GlContext, GlUnusable
-from clansqt.render.painter import Rasteriser, ShotPainter, new_image, rasterise
-from clansqt.scene.layers import Layer, Lines, Markers, Scene
+from clansqt.render.painter import ShotPainter, haze_image, new_image, rasterise
+from clansqt.scene.layers import Haze, Layer, Lines, Markers, Scene
 from clansqt.scene.projection import Projection
 from clansqt.scene.shot import Shot, Viewpoint, compose
+
+if TYPE_CHECKING:
+    from clansqt.render.gl_painter import GlPainter
 
 _FRAME_SECONDS = 0.04
 _LINE_COST = 40
 """The work of starting a line, in pixels of its length."""
+_HAZE_COST = 0.25
+"""The work for a pixel of a haze, against that for one of a line."""
 _FIRST_BUDGET, _LEAST_BUDGET = 1e6, 4e5
 _SMOOTH_LINES_COST = 4
 _REFINEMENT = 8
@@ -38,17 +44,14 @@ class Frame:
 class _Backdrop:
     """The map's edges in full detail, kept so that selecting and recolouring need not draw them again."""
 
-    edges: list[Lines]
+    edges: list[Lines | Haze]
     setting: tuple[object, ...]
-    image: QImage
+    images: list[QImage]
 
-    def shows(self, edges: list[Lines], setting: tuple[object, ...]) -> bool:
+    def shows(self, edges: list[Lines | Haze], setting: tuple[object, ...]) -> bool:
         return (
-            (setting, len(edges)) == (self.setting, len(self.edges))
-            and all(
-                new.ends is old.ends and (new.colour, new.width) == (old.colour, old.width)
-                for new, old in zip(edges, self.edges, strict=True)
-            )
+            setting == self.setting
+            and list(map(_look, edges)) == list(map(_look, self.edges))
             and np.array_equal(edges[0].positions, self.edges[0].positions)
         )
 
@@ -59,10 +62,10 @@ class FrameMaker:
     def __init__(self) -> None:
         self.context: GlContext | None = None
         """Until this is set, and if it fails, frames come from the QPainter painter."""
-        self.opengl: Rasteriser | None = None
+        self.opengl: GlPainter | None = None
         self.frame_seconds = _FRAME_SECONDS
         """How long the last quick frame took."""
-        self._opengl_failed = False
+        self._opengl_failed = self._has_drawn = False
         self._budget = _FIRST_BUDGET
         self._backdrop: _Backdrop | None = None
 
@@ -71,12 +74,17 @@ class FrameMaker:
         started = time.perf_counter()
         shot = compose(scene, viewpoint, text_width, last, glide)
         composed = time.perf_counter()
-        cost = 0.0 if self._kept(shot.layers, shot.panes[0], shot, density) else _cost_of_edges(shot, density)
-        smooth = _SMOOTH_LINES_COST * cost <= self._budget
-        detail = Detail(min(1, self._budget / cost) if cost else 1, self._marker_step(shot), smooth)
-        frame = self._paint(shot, density, detail)
+        edges = [] if self._kept(shot.layers, shot.panes[0], shot, density) else _edges(shot.layers)
+        cost = len(shot.panes) * sum(_cost(each, shot.panes[0], density) for each in edges)
+        share = min(1, self._budget / cost) if cost else 1
+        if not self._has_drawn and any(isinstance(each, Haze) for each in edges):
+            # The first picture must not wait for the haze's kernel.
+            share = 0
+        smooth = _SMOOTH_LINES_COST * cost <= self._budget or all(isinstance(each, Haze) for each in edges)
+        frame = self._paint(shot, density, Detail(share, self._marker_step(shot), smooth))
+        self._has_drawn |= bool(shot.layers)
         self.frame_seconds = time.perf_counter() - started
-        if cost > _LEAST_BUDGET / _SMOOTH_LINES_COST:
+        if share and cost > _LEAST_BUDGET / _SMOOTH_LINES_COST:
             allowed = max(_FRAME_SECONDS - (composed - started), _FRAME_SECONDS / 2)
             speed = allowed / (time.perf_counter() - composed)
             budget = self._budget * min(max(speed, 0.4), 1.5) ** 0.7
@@ -89,14 +97,14 @@ class FrameMaker:
         shot, share = frame.shot, frame.detail.line_share * _REFINEMENT
         if not keep_places:
             shot = compose(shot.scene, shot.viewpoint, text_width)
-        detail = FULL if share >= 0.5 else Detail(share, smooth_lines=False)
+        detail = Detail(share, smooth_lines=False) if 0 < share < 0.5 else FULL
         return self._paint(shot, frame.image.devicePixelRatio(), detail)
 
     def _load_opengl(self) -> None:
         if self.context and not self.opengl and not self._opengl_failed:
             try:
                 from clansqt.render.gl_painter import GlPainter
-            except ImportError as error:
+            except (ImportError, AttributeError) as error:  # PyOpenGL raises either without its library.
                 self._give_up_opengl(error)
             else:
                 self.opengl = GlPainter(self.context)
@@ -114,26 +122,28 @@ class FrameMaker:
     def _paint(self, shot: Shot, density: float, detail: Detail) -> Frame:
         image = new_image(shot.viewpoint.width, shot.viewpoint.height, density)
         with QPainter(image) as painter:
-            ShotPainter(painter, shot, density, detail).paint(rasteriser=self._draw, rasterised=(Lines, Markers))
+            ShotPainter(painter, shot, density, detail).paint(rasteriser=self._draw, rasterised=(Haze, Lines, Markers))
         return Frame(shot, image, detail)
 
     def _draw(
-        self, layers: Sequence[Markers | Lines], pane: Projection, shot: Shot, density: float, detail: Detail
-    ) -> QImage:
+        self, layers: Sequence[Layer], pane: Projection, shot: Shot, density: float, detail: Detail
+    ) -> list[QImage]:
         edges, backdrop = _edges(layers), self._kept(layers, pane, shot, density)
         if backdrop is None:
             if not edges or detail != FULL or len(shot.panes) > 1:
                 return self._rasterise(layers, pane, shot, density, detail)
-            image = self._rasterise(edges, pane, shot, density, detail)
-            backdrop = self._backdrop = _Backdrop(edges, _setting(pane, shot, density), image)
-        image = backdrop.image.copy()
-        with QPainter(image) as painter:
-            painter.drawImage(0, 0, self._rasterise(layers[len(edges) :], pane, shot, density, detail))
-        return image
+            images = self._rasterise(edges, pane, shot, density, detail)
+            backdrop = self._backdrop = _Backdrop(edges, _setting(pane, shot, density), images)
+        return backdrop.images + self._rasterise(layers[len(edges) :], pane, shot, density, detail)
 
     def _rasterise(
-        self, layers: Sequence[Markers | Lines], pane: Projection, shot: Shot, density: float, detail: Detail
-    ) -> QImage:
+        self, layers: Sequence[Layer], pane: Projection, shot: Shot, density: float, detail: Detail
+    ) -> list[QImage]:
+        if not layers:
+            return []
+        if isinstance(layers[0], Haze):
+            haze = haze_image(layers[0], pane, shot, density, detail)
+            return [haze, *self._rasterise(layers[1:], pane, shot, density, detail)]
         if self.opengl:
             try:
                 return self.opengl(layers, pane, shot, density, detail)
@@ -146,21 +156,27 @@ class FrameMaker:
         return backdrop if backdrop and backdrop.shows(_edges(layers), _setting(pane, shot, density)) else None
 
 
-def _edges(layers: Sequence[Layer]) -> list[Lines]:
-    lowest = takewhile(lambda layer: isinstance(layer, Lines) and layer.thinnable, layers)
-    return [each for each in lowest if isinstance(each, Lines)]
+def _edges(layers: Sequence[Layer]) -> list[Lines | Haze]:
+    lowest = takewhile(lambda layer: isinstance(layer, Haze) or (isinstance(layer, Lines) and layer.thinnable), layers)
+    return [each for each in lowest if isinstance(each, Lines | Haze)]
+
+
+def _look(layer: Lines | Haze) -> tuple[object, ...]:
+    if isinstance(layer, Haze):
+        return id(layer.opacities), layer.colour, layer.width, layer.gain
+    return id(layer.ends), layer.colour, layer.width
 
 
 def _setting(pane: Projection, shot: Shot, density: float) -> tuple[object, ...]:
     return pane.matrix.tobytes(), pane.area, shot.theme, shot.scene.style.antialias, density
 
 
-def _cost_of_edges(shot: Shot, density: float) -> float:
-    """In pixels of length, judged by the first lines of each layer."""
-    pane, cost = shot.panes[0], 0.0
-    for layer in _edges(shot.layers):
-        x, y = pane.pixels(layer.positions[layer.ends[:200].ravel()])
-        x, y = np.clip(x, pane.area.left, pane.area.right), np.clip(y, pane.area.top, pane.area.bottom)
-        lengths = np.maximum(np.abs(x[::2] - x[1::2]), np.abs(y[::2] - y[1::2]))
-        cost += len(layer.ends) * (_LINE_COST + density * float(np.nan_to_num(lengths).mean()))
-    return cost * len(shot.panes)
+def _cost(layer: Lines | Haze, pane: Projection, density: float) -> float:
+    """In pixels of length, judged by a sample."""
+    first, second = (layer.first, layer.second) if isinstance(layer, Haze) else layer.ends.T
+    step = len(first) // 500 + 1
+    x, y = pane.pixels(layer.positions[np.concatenate([first[::step], second[::step]])])
+    x, y = np.clip(x, pane.area.left, pane.area.right), np.clip(y, pane.area.top, pane.area.bottom)
+    lengths = np.maximum(*(np.abs(np.subtract(*each.reshape(2, -1))) for each in (x, y)))
+    length = density * float(np.nan_to_num(lengths).mean())
+    return len(first) * (_HAZE_COST * (8 + length) if isinstance(layer, Haze) else _LINE_COST + length)

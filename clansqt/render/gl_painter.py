@@ -17,7 +17,7 @@ from clansqt.render import shaders
 from clansqt.render.detail import Detail
 from clansqt.render.gl_context import GlContext, GlUnusable
 from clansqt.render.painter import new_image
-from clansqt.scene.layers import Lines, Markers, Points
+from clansqt.scene.layers import Layer, Lines, Markers, Points
 from clansqt.scene.projection import Projection
 from clansqt.scene.shapes import OUTLINES, REACH, distance_field
 from clansqt.scene.shot import Shot
@@ -44,8 +44,8 @@ class GlPainter:
         self.bytes_sent = 0
 
     def __call__(
-        self, layers: Sequence[Markers | Lines], pane: Projection, shot: Shot, density: float, detail: Detail
-    ) -> QImage:
+        self, layers: Sequence[Layer], pane: Projection, shot: Shot, density: float, detail: Detail
+    ) -> list[QImage]:
         image = new_image(pane.area.width, pane.area.height, density)
         size = image.width(), image.height()
         across, down = pane.matrix * density
@@ -63,13 +63,13 @@ class GlPainter:
                 for layer in layers:
                     if isinstance(layer, Lines):
                         self._draw_lines(layer, shot.theme, density, detail, common)
-                    elif len(layer.positions):
+                    elif isinstance(layer, Markers) and len(layer.positions):
                         self._draw_markers(layer, shot.theme, density, detail.marker_step, common)
                 pixels = np.frombuffer(image.bits(), dtype=np.uint8)
                 GL.glReadPixels(0, 0, *size, GL.GL_BGRA, GL.GL_UNSIGNED_BYTE, pixels)
         except (Error, RuntimeError) as error:
             raise GlUnusable(str(error)) from error
-        return image
+        return [image]
 
     def _begin(self, size: tuple[int, int]) -> None:
         if self._size == (0, 0):
@@ -121,15 +121,14 @@ class GlPainter:
         GL.glEnableVertexAttribArray(slot)
         GL.glVertexAttribPointer(slot, width, GL.GL_FLOAT, False, 4 * width * step, None)
 
-    def _feed_colours(self, slot: int, colours: Any, theme: Theme, step: int, *, as_rims: bool = False) -> None:
-        def convert(array: Any) -> np.ndarray:
-            return theme.rims(theme.resolved(array)) if as_rims else theme.resolved(array)
-
+    def _feed_colours(
+        self, slot: int, colours: Any, theme: Theme, step: int, convert: Callable[[Any], np.ndarray]
+    ) -> None:
         if np.ndim(colours) == 1:
             GL.glDisableVertexAttribArray(slot)
             GL.glVertexAttrib4f(slot, *convert(colours) / 255)
             return
-        self._bind(GL.GL_ARRAY_BUFFER, colours, (theme, as_rims), convert)
+        self._bind(GL.GL_ARRAY_BUFFER, colours, (theme, slot), convert)
         GL.glEnableVertexAttribArray(slot)
         GL.glVertexAttribPointer(slot, 4, GL.GL_UNSIGNED_BYTE, True, 4 * step, None)
 
@@ -163,7 +162,7 @@ class GlPainter:
             _send_outlines()
             self._has_outlines = True
         own = {
-            "density": density,
+            "density": density * layer.scale,
             "half_rim": layer.outline_width * density / 2,
             "reach": REACH,
             "field_reach": _FIELD_REACH,
@@ -172,11 +171,9 @@ class GlPainter:
         self._feed_numbers(_POSITION, layer.positions, step)
         self._feed_numbers(_SIZE, layer.sizes, step)
         self._feed_numbers(_SHAPE, layer.shapes if shaped else 0, step)
-        self._feed_colours(_FILL, layer.colours, theme, step)
-        if layer.outlines is None:
-            self._feed_colours(_RIM, layer.colours, theme, step, as_rims=True)
-        else:
-            self._feed_colours(_RIM, layer.outlines, theme, step)
+        self._feed_colours(_FILL, layer.colours, theme, step, theme.resolved)
+        rims = layer.colours if layer.outlines is None else layer.outlines
+        self._feed_colours(_RIM, rims, theme, step, lambda _: theme.rims(layer.colours, layer.outlines))
         GL.glDrawArrays(GL.GL_POINTS, 0, len(range(0, len(layer.positions), step)))
 
 

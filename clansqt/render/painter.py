@@ -1,5 +1,6 @@
 """The QPainter painter: for images, vector files and printers, and the screen where OpenGL is missing."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import groupby, pairwise
 
@@ -8,20 +9,21 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 from shiboken6 import wrapInstance
 
+from clansqt.core.errors import UserError
 from clansqt.core.memo import remember_last
 from clansqt.core.progress import report
 from clansqt.model.arrays import Colour, Floats
 from clansqt.render.detail import FULL, Detail
 from clansqt.render.fonts import qt_font
-from clansqt.scene.layers import Image, Layer, Lines, Markers, Points, Polygons
+from clansqt.scene.layers import Haze, Image, Layer, Lines, Markers, Points, Polygons
 from clansqt.scene.projection import Box, Projection
 from clansqt.scene.shapes import OUTLINES, REACH
 from clansqt.scene.shot import Shot
 from clansqt.scene.text import Overlay, Text
 from clansqt.scene.theme import Theme, paper
 
-Rasteriser = Callable[[Sequence[Markers | Lines], Projection, Shot, float, Detail], QImage]
-"""Draws layers, at some pixel density, into a transparent image that covers the pane."""
+Rasteriser = Callable[[Sequence[Layer], Projection, Shot, float, Detail], list[QImage]]
+"""Draws layers, at some pixel density, into transparent images that cover the pane, bottom first."""
 
 _HAIRLINES_FROM = 400_000
 """Wide lines are seven times slower. Among this many, one is a shade and its width does not show."""
@@ -32,19 +34,30 @@ _ROUND = Qt.PenCapStyle.RoundCap
 
 
 def new_image(width: float, height: float, density: float) -> QImage:
-    image = QImage(round(width * density), round(height * density), QImage.Format.Format_ARGB32_Premultiplied)
+    image = QImage(
+        max(1, round(width * density)), max(1, round(height * density)), QImage.Format.Format_ARGB32_Premultiplied
+    )
+    if image.isNull():
+        raise UserError("There is not enough memory for a picture of this size.")
     image.setDevicePixelRatio(density)
     image.fill(Qt.GlobalColor.transparent)
     return image
 
 
-def rasterise(
-    layers: Sequence[Markers | Lines], pane: Projection, shot: Shot, density: float, detail: Detail
-) -> QImage:
+def rasterise(layers: Sequence[Layer], pane: Projection, shot: Shot, density: float, detail: Detail) -> list[QImage]:
     image = new_image(pane.area.width, pane.area.height, density)
     with QPainter(image) as painter:
         painter.translate(-pane.area.left, -pane.area.top)
         ShotPainter(painter, shot, density, detail).draw_layers(layers, pane)
+    return [image]
+
+
+def haze_image(layer: Haze, pane: Projection, shot: Shot, density: float, detail: Detail) -> QImage:
+    image = new_image(pane.area.width, pane.area.height, density)
+    if detail.line_share:
+        from clansqt.render.haze import draw_haze
+
+        draw_haze(image, layer, pane, shot, math.ceil(1 / detail.line_share))
     return image
 
 
@@ -64,7 +77,7 @@ class ShotPainter:
         *,
         transparent: bool = False,
         rasteriser: Rasteriser = rasterise,
-        rasterised: tuple[type[Markers | Lines], ...] = (),
+        rasterised: tuple[type[Layer], ...] = (),
     ) -> None:
         """Layers of the types in `rasterised` are drawn by `rasteriser`, and laid in as images."""
         shot, painter = self._shot, self._painter
@@ -73,16 +86,14 @@ class ShotPainter:
             painter.fillRect(rectangle(frame.grown(1)), QColor(*self._theme.background))
         self._draw_overlay(shot.under, frame)
         for pane in shot.panes:
-            painter.save()
             painter.setClipRect(rectangle(pane.area))
             for as_image, run in groupby(shot.layers, lambda layer: isinstance(layer, rasterised)):
                 if as_image:
-                    bulk = [each for each in run if isinstance(each, Markers | Lines)]
-                    image = rasteriser(bulk, pane, shot, self._density, self._detail)
-                    painter.drawImage(QPointF(pane.area.left, pane.area.top), image)
+                    for image in rasteriser(list(run), pane, shot, self._density, self._detail):
+                        painter.drawImage(QPointF(pane.area.left, pane.area.top), image)
                 else:
                     self.draw_layers(list(run), pane)
-            painter.restore()
+        painter.setClipping(False)
         self._detail = FULL
         self._draw_overlay(shot.over, frame)
 
@@ -93,6 +104,9 @@ class ShotPainter:
                 self._draw_polygons(layer, pane)
             elif isinstance(layer, Image):
                 self._draw_image(layer, pane)
+            elif isinstance(layer, Haze):
+                image = haze_image(layer, pane, self._shot, self._density, self._detail)
+                self._painter.drawImage(QPointF(pane.area.left, pane.area.top), image)
             elif isinstance(layer, Markers):
                 self._draw_markers(layer, pane)
             elif isinstance(layer, Lines):
@@ -156,14 +170,12 @@ class ShotPainter:
     def _draw_markers(self, layer: Markers, pane: Projection) -> None:
         count, step = len(layer.positions), self._detail.marker_step
         x, y = pane.pixels(layer.positions[::step])
-        sizes = np.broadcast_to(layer.sizes, count)[::step]
+        sizes = np.broadcast_to(layer.sizes, count)[::step] * layer.scale
         seen = np.flatnonzero(pane.area.grown(REACH * float(sizes.max(initial=0))).holds(x, y) & (sizes > 0))
         chosen = seen * step
         fills = self._theme.resolved(np.broadcast_to(layer.colours, (count, 4))[chosen])
-        if layer.outlines is None:
-            rims = self._theme.rims(fills)
-        else:
-            rims = self._theme.resolved(np.broadcast_to(layer.outlines, (count, 4))[chosen])
+        outlines = None if layer.outlines is None else np.broadcast_to(layer.outlines, (count, 4))[chosen]
+        rims = self._theme.rims(fills, outlines)
         x, y, sizes = x[seen].astype(float), y[seen].astype(float), sizes[seen]
         shapes = np.broadcast_to(layer.shapes, count)[chosen]
 

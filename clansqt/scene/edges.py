@@ -1,4 +1,7 @@
-"""The map's edges as lines, one layer for each shade."""
+"""The map's edges as lines, one layer for each shade, or as a haze."""
+
+import math
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,11 +10,13 @@ from clansqt.core.memo import remember_last
 from clansqt.model.arrays import Colour, Rows
 from clansqt.model.edges import Edges
 from clansqt.model.style import EdgeBin, Style
-from clansqt.scene.layers import ColourBar, Legend, Lines, Points
-from clansqt.scene.theme import Theme, soft
+from clansqt.scene.layers import ColourBar, Haze, Legend, Lines, Points
+from clansqt.scene.theme import Theme, tone
 
+MOST_SEPARATE_EDGES = 20_000
+"""More become a haze."""
 _SHADES = 10
-_FAINTEST = 5 / 255
+_HAZE = tone(0.87, 0.92)
 _REPELLING = (214, 96, 77)
 _TOO_SHORT, _RELAXED, _TOO_LONG = (33, 102, 210), (170, 170, 170), (215, 38, 38)
 _FRUSTRATION_STEPS = 9
@@ -21,61 +26,88 @@ FRUSTRATION_LEGEND = Legend(
 )
 
 
-def edge_layers(edges: Edges, positions: Points, style: Style) -> list[Lines]:
+def edge_layers(edges: Edges, positions: Points, style: Style) -> list[Lines | Haze]:
     """`positions` has a line for each node of `edges`."""
-    if not style.edges or not len(edges):
+    if not len(edges):
         return []
+    width = style.edge_width or _by_count(len(edges), {1.5: 1.3, 3: 1.0, 4: 0.8, 5: 0.7})
+    haze: list[Lines | Haze] = []
     if style.edge_colouring == "frustration":
         bins, parts = _by_frustration(edges, positions)
+    elif style.edge_bins:
+        bins, parts = style.edge_bins, _by_strength(edges, tuple(each.above for each in style.edge_bins))
     else:
-        bins = style.edge_bins or automatic_bins(edges)
-        parts = _by_strength(edges, tuple(each.above for each in bins))
-    return [
-        Lines(
-            positions,
-            ends,
-            (*each.colour[:3], min(255, max(1, round(each.colour[3] * style.edge_opacity)))),
-            each.width or style.edge_width or _automatic_width(len(edges)),
-            thinnable=True,
-        )
+        bins, parts = (_repelling_bin(len(edges)),), [_repelling_ends(edges)]
+        if len(edges) > MOST_SEPARATE_EDGES:
+            haze = [Haze(positions, edges.first, edges.second, _opacities(edges), _HAZE, width, style.edge_opacity)]
+        else:
+            pulling = _automatic_bins(edges, _SHADES)
+            bins, parts = bins + pulling, parts + _by_strength(edges, tuple(each.above for each in pulling))
+    return haze + [
+        Lines(positions, ends, _strengthened(each.colour, style.edge_opacity), each.width or width, thinnable=True)
         for each, ends in zip(bins, parts, strict=True)
         if len(ends) and each.colour[3]
     ]
 
 
-@remember_last
-def automatic_bins(edges: Edges) -> tuple[EdgeBin, ...]:
-    """Even steps over the attractions that occur, fainter the more edges there are."""
+def even_bins(edges: Edges, count: int, theme: Theme) -> tuple[EdgeBin, ...]:
+    """Shades like the automatic ones, for the user to go on from."""
+    bins = [
+        EdgeBin(float(f"{each.above:.3g}"), tuple(theme.resolved(each.colour).tolist()))
+        for each in _automatic_bins(edges, count)
+    ]
+    lowest = math.floor(100 * float(edges.attraction.min(initial=1)) - 1e-3) / 100
+    return replace(bins[0], above=min(lowest, 0)), *bins[1:]
+
+
+def _by_count(count: int, values: dict[float, float]) -> float:
+    """`values` is keyed by the logarithm of the number of edges."""
+    return float(np.interp(np.log10(max(count, 1)), list(values), list(values.values())))
+
+
+def _strengthened(colour: Colour, gain: float) -> Colour:
+    return *colour[:3], min(255, max(1, round(colour[3] * gain)))
+
+
+def _usual_attractions(edges: Edges) -> tuple[float, float]:
     sample = edges.attraction[:: len(edges) // 50_000 + 1]
     pulling = sample[sample >= 0]
     low, high = np.quantile(pulling, [0.01, 0.995]).tolist() if len(pulling) else (0, 0)
-    steps = _SHADES if high > low else 1
-    strongest = _strongest_opacity(len(edges))
-    bins = [
-        EdgeBin(
-            low + (high - low) * step / steps if step else -1e-30,
-            soft(max(_FAINTEST, strongest * (0.14 + 0.86 * ((step + 1) / steps) ** 1.5))),
-        )
-        for step in range(steps)
-    ]
-    if edges.attraction.min(initial=0) < 0:
-        bins.insert(0, EdgeBin(-np.inf, (*_REPELLING, round(255 * max(_FAINTEST, strongest / 2)))))
-    return tuple(bins)
+    return low, high
 
 
-def even_bins(edges: Edges, count: int, theme: Theme) -> tuple[EdgeBin, ...]:
-    """Shades like the automatic ones, for the user to go on from."""
-    bins = automatic_bins(edges)
-    chosen = (bins[step * len(bins) // count] for step in range(count))
-    return tuple(EdgeBin(round(max(each.above, -1), 3), tuple(theme.resolved(each.colour).tolist())) for each in chosen)
+def _automatic_bins(edges: Edges, count: int) -> tuple[EdgeBin, ...]:
+    """Weak edges are pale rather than faint, so that one alone is seen and a bundle of them stays behind."""
+    low, high = _usual_attractions(edges)
+    shares = np.linspace(0, 1, count) if high > low and count > 1 else np.full(count, 0.5)
+    palest = _by_count(len(edges), {2: 0.34, 4.3: 0.26})
+    opacity = _by_count(len(edges), {2: 0.85, 3: 0.7, 4.3: 0.4, 6: 0.25})
+    return tuple(
+        EdgeBin(low + (high - low) * step / count if step else -1e-30, tone(palest + 0.42 * share, opacity))
+        for step, share in enumerate(shares.tolist())
+    )
 
 
-def _strongest_opacity(count: int) -> float:
-    return float(np.interp(np.log10(max(count, 1)), [2, 3, 4, 5, 6], [0.85, 0.6, 0.36, 0.16, 0.08]))
+@remember_last
+def _opacities(edges: Edges) -> NDArray[np.uint8]:
+    low, high = _usual_attractions(edges)
+    strongest = 255 * _by_count(len(edges), {4.3: 0.4, 5: 0.3, 6: 0.2, 7: 0.1})
+    shares = np.clip((edges.attraction - low) / (high - low), 0, 1) if high > low else np.float32(0.5)
+    return ((0.3 + 0.7 * shares) * strongest * (edges.attraction >= 0)).astype(np.uint8)
 
 
-def _automatic_width(count: int) -> float:
-    return float(np.interp(np.log10(count), [1.5, 3, 5], [1.4, 1.0, 0.7]))
+def _repelling_bin(count: int) -> EdgeBin:
+    return EdgeBin(-np.inf, (*_REPELLING, round(255 * _coloured_opacity(count) / 2)))
+
+
+@remember_last
+def _repelling_ends(edges: Edges) -> Rows:
+    return _shuffled_ends(edges, np.flatnonzero(edges.attraction < 0))
+
+
+def _coloured_opacity(count: int) -> float:
+    """Any fainter, and eight bits would round the hue away."""
+    return _by_count(count, {2: 0.9, 3: 0.7, 4: 0.45, 5: 0.25})
 
 
 @remember_last
@@ -86,7 +118,7 @@ def _by_strength(edges: Edges, bounds: tuple[float, ...]) -> list[Rows]:
     return [_shuffled_ends(edges, np.flatnonzero(shades == shade + 1)) for shade in range(len(bounds))]
 
 
-def _by_frustration(edges: Edges, positions: Points) -> tuple[list[EdgeBin], list[Rows]]:
+def _by_frustration(edges: Edges, positions: Points) -> tuple[tuple[EdgeBin, ...], list[Rows]]:
     """As in Java CLANS, an edge is relaxed if attraction × length equals the product of their means."""
     lengths = np.zeros(len(edges), dtype=np.float32)
     for axis in positions.T:
@@ -99,7 +131,7 @@ def _by_frustration(edges: Edges, positions: Points) -> tuple[list[EdgeBin], lis
     steps = np.rint((strain + 1) / 2 * (_FRUSTRATION_STEPS - 1))
     strains = np.linspace(-1, 1, _FRUSTRATION_STEPS)
     calm_first = np.argsort(np.abs(strains), kind="stable")
-    bins = [EdgeBin(0, _strain_colour(strains[step], len(edges))) for step in calm_first]
+    bins = tuple(EdgeBin(0, _strain_colour(strains[step], len(edges))) for step in calm_first)
     return bins, [_shuffled_ends(edges, np.flatnonzero(steps == step)) for step in calm_first]
 
 
@@ -107,7 +139,7 @@ def _strain_colour(strain: float, count: int) -> Colour:
     share = min(1, 1.6 * abs(strain))
     end = _TOO_LONG if strain > 0 else _TOO_SHORT
     red, green, blue = (round(calm + share * (full - calm)) for calm, full in zip(_RELAXED, end, strict=True))
-    return red, green, blue, round(255 * min(1, _strongest_opacity(count) * (0.25 + 2 * abs(strain))))
+    return red, green, blue, round(255 * min(1, _coloured_opacity(count) * (0.4 + 1.5 * abs(strain))))
 
 
 def _shuffled_ends(edges: Edges, chosen: NDArray[np.intp]) -> Rows:

@@ -13,7 +13,9 @@ from clansqt.scene.text import shortened
 from clansqt.scene.theme import ink
 
 _MOST_GROUPS = 300
+_FEW_GROUPS = 30
 _SAMPLED_MEMBERS = 32
+_SCATTERED = 0.7
 
 
 class _LazyTexts(Sequence[str]):
@@ -54,17 +56,27 @@ def name_labels(
 
 def group_labels(document: Document, positions: Points, looks: Looks) -> Labels:
     """The largest groups first, each at the place where most of its members gather."""
-    named = (index for index in looks.members if document.groups.groups[index].name.strip())
+    named = (index for index, name in looks.names.items() if name.strip())
     indices = sorted(named, key=lambda index: -len(looks.members[index]))[:_MOST_GROUPS]
-    groups = [document.groups.groups[index] for index in indices]
-    style = document.style
-    anchors = _gathering_places(positions, [looks.members[index] for index in indices])
+    anchors, spreads = _gathering_places(positions, [looks.members[index] for index in indices])
+    style, all_groups = document.style, document.groups.groups
+    many = len(indices) > _FEW_GROUPS
+    if many:
+        # Room is short, and a group that lies all over the map has no place to point at.
+        _, (spread_of_all,) = _gathering_places(positions, [as_rows(np.arange(len(positions)))])
+        kept = [
+            place
+            for place, index in enumerate(indices)
+            if spreads[place] <= _SCATTERED * spread_of_all or all_groups[index].look.label_offset
+        ]
+        indices, anchors = [indices[place] for place in kept], anchors[kept]
+    groups = [all_groups[index] for index in indices]
     offsets = np.array([group.look.label_offset or (np.nan,) * 3 for group in groups]).reshape(-1, 3)
-    usual_size = style.font_size + (1 if len(groups) <= 30 else -1)
+    usual_size = style.font_size + (-1 if many else 1)
     colours = [ink() if style.colour_by else (*group.look.colour[:3], 255) for group in groups]
     return Labels(
         anchors,
-        [shortened(group.name, style.label_length) for group in groups],
+        [shortened(looks.names[index], style.label_length) for index in indices],
         np.array(colours, dtype=np.uint8).reshape(-1, 4),
         gaps=8.0,
         sizes=np.array([group.look.label_size or usual_size for group in groups], dtype=np.float32),
@@ -76,14 +88,19 @@ def group_labels(document: Document, positions: Points, looks: Looks) -> Labels:
     )
 
 
-def _gathering_places(positions: Points, members: list[Rows]) -> Points:
-    """A plain mean would fall in the void between the parts of a scattered group."""
+def _gathering_places(positions: Points, members: list[Rows]) -> tuple[Points, Points]:
+    """Where most members of each group are, and how far they lie from there.
+
+    A plain mean would fall in the void between the parts of a scattered group.
+    """
     if not members:
-        return positions[:0]
+        return positions[:0], np.zeros(0)
     steps = np.arange(_SAMPLED_MEMBERS)
     samples = positions[np.array([places[steps * len(places) // _SAMPLED_MEMBERS] for places in members])]
-    distances = sum((axis[:, :, None] - axis[:, None]) ** 2 for axis in samples.transpose(2, 0, 1))
+    distances: Any = sum((axis[:, :, None] - axis[:, None]) ** 2 for axis in samples.transpose(2, 0, 1))
     reach = np.mean(distances, axis=(1, 2), keepdims=True) / 6 + 1e-30
     nearness = np.exp(-distances / reach)
-    weights = nearness[np.arange(len(members)), nearness.sum(axis=2).argmax(axis=1)]
-    return np.einsum("gs,gsd->gd", weights, samples) / weights.sum(axis=1, keepdims=True)
+    central = np.arange(len(members)), nearness.sum(axis=2).argmax(axis=1)
+    weights = nearness[central]
+    places = np.einsum("gs,gsd->gd", weights, samples) / weights.sum(axis=1, keepdims=True)
+    return places, np.sqrt(np.median(distances[central], axis=1))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clansqt.model.arrays import Floats, Rows
-from clansqt.scene.layers import Labels, Lines, Markers, Scene
+from clansqt.scene.layers import Haze, Labels, Lines, Markers, Scene
 from clansqt.scene.projection import Projection, along
 from clansqt.scene.text import Font, Text, Typesetter
 from clansqt.scene.theme import Theme
@@ -28,8 +28,9 @@ _HEADINGS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_D
 _SIDES = _HEADINGS / np.abs(_HEADINGS).max(axis=1, keepdims=True)
 _REACHES = np.repeat(_DISTANCES, len(_ANGLES))
 _SLOT_COSTS = _REACHES + np.tile(np.arange(len(_ANGLES)) * 0.25, len(_DISTANCES))
-_COST_OF_COVERED_CELL = 2.5
+_COST_OF_COVERED_CELL = 4
 _GROUP_LABELS_SHARE_OF_VIEW = 0.1
+_ALWAYS_NAMED_GROUPS = 5
 _LEADER_FROM = 9
 
 
@@ -79,6 +80,8 @@ class Placer:
                 continue
             texts = self._texts(layer, chosen)
             gaps = np.broadcast_to(layer.gaps, len(layer.positions))[chosen]
+            if layer.rows is not None:
+                gaps = gaps * max((each.scale for each in self.scene.layers if isinstance(each, Markers)), default=1)
             self._taken = np.concatenate([self._taken[: len(self.placed)], np.zeros((len(chosen), 6))])
             if layer.directions is None:
                 self._place_nearby(number, layer, chosen, texts, anchors, gaps)
@@ -112,7 +115,7 @@ class Placer:
 
     def _texts(self, layer: Labels, chosen: Indices) -> list[Text]:
         colours = self.theme.legible(np.broadcast_to(layer.colours, (len(layer.positions), 4))[chosen])
-        backed = layer.directions is None and any(isinstance(each, Lines) for each in self.scene.layers)
+        backed = layer.directions is None and any(isinstance(each, Lines | Haze) for each in self.scene.layers)
         texts = []
         for index, colour in zip(chosen.tolist(), colours.tolist(), strict=True):
             text, font = layer.texts[index], font_of(layer, index, self.typesetter.font)
@@ -154,7 +157,11 @@ class Placer:
         halves = np.array([(text.width / 2 + _PADDING, text.font.height / 2 + 0.5) for text in texts])
         touches = anchors[:, None] + _HEADINGS[:count] * (gaps[:, None] + _REACHES[:count])[..., None]
         middles = touches + _SIDES[:count] * halves[:, None]
-        costs = _SLOT_COSTS[:count] + _COST_OF_COVERED_CELL * self._covered_cells(middles, halves[:, None])
+        covered = self._covered_cells(middles, halves[:, None])
+        costs = _SLOT_COSTS[:count] + _COST_OF_COVERED_CELL * covered
+        if crowded and layer.groups is not None:
+            # Not all groups can be named anyway, so only the largest may hide points.
+            costs[_ALWAYS_NAMED_GROUPS:][covered[_ALWAYS_NAMED_GROUPS:] > 2] = np.inf
         room = np.array([area.width, area.height]) / 2 - halves
         costs[(np.abs(middles - area.middle) > room[:, None]).any(axis=2)] = np.inf
 
@@ -204,14 +211,20 @@ class Placer:
     def _marker_sums(self) -> NDArray[np.int32]:
         """A summed-area table of the cells that markers cover."""
         area = self.projection.area
-        covered = np.zeros((int(area.height / _CELL) + 3, int(area.width / _CELL) + 3), dtype=bool)
+        covered = np.zeros((int(area.height / _CELL) + 2, int(area.width / _CELL) + 2), dtype=bool)
+        reach = 0
         for layer in self.scene.layers:
-            if isinstance(layer, Markers):
-                x, y = self.projection.pixels(layer.positions[:: len(layer.positions) // 30_000 + 1])
-                seen = area.holds(x, y)
+            if isinstance(layer, Markers) and len(layer.positions):
+                step = len(layer.positions) // 30_000 + 1
+                x, y = self.projection.pixels(layer.positions[::step])
+                sizes = np.broadcast_to(layer.sizes, len(layer.positions))[::step]
+                seen = area.holds(x, y) & (sizes > 0)
                 lines, columns = (y[seen] - area.top) / _CELL, (x[seen] - area.left) / _CELL
-                for down, across in ((0.5, 0.5), (0.5, 1.5), (1.5, 0.5), (1.5, 1.5)):
-                    covered[(lines + down).astype(np.intp), (columns + across).astype(np.intp)] = True
+                covered[lines.astype(np.intp) + 1, columns.astype(np.intp) + 1] = True
+                reach = max(reach, int(layer.scale * float(sizes.mean()) / 2 / _CELL + 0.3))
+        for _ in range(reach):
+            for view in (covered, covered[::-1], covered.T, covered.T[::-1]):
+                view[1:] |= view[:-1].copy()
         covered[0], covered[:, 0] = False, False
         return covered.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
 

@@ -19,6 +19,7 @@ from clansqt.scene.theme import Colours, ink
 Points = NDArray[np.floating[Any]]
 
 _TEXT, _LINE, _FILL = ink(), ink(0.8), ink(0.08)
+_HAZE_KNEE = 0.17
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,10 @@ class Markers:
     outlines: Colours | Colour | None = None
     """None is a shade of the fill."""
     outline_width: float = 0.8
+    scale: float = 1.0
+    """Multiplies the sizes. A shot sets it for markers that adapt."""
+    adapts: Literal["no", "shrink", "both"] = "no"
+    """Whether the markers shrink where they crowd, and also grow when few are in sight."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +59,24 @@ class Lines:
     """A number for each line. Lines that share one light up together under the pointer."""
     thinnable: bool = False
     """The lines are in random order, so a frame in motion may draw only the first of them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Haze:
+    """Too many lines to tell apart. One alone is still seen, and a bundle darkens ever more slowly."""
+
+    positions: Points
+    first: Rows
+    second: Rows
+    opacities: NDArray[np.uint8]
+    """Of each line, were it alone."""
+    colour: Colour
+    width: float = 1.0
+    gain: float = 1.0
+
+    def opacity_of(self, sums: Points) -> Points:
+        """Of a pixel, from the summed opacities of its lines, which run from 0 to 1."""
+        return 1 - (1 + sums / _HAZE_KNEE) ** (-_HAZE_KNEE * self.gain)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +130,7 @@ class Labels:
     """Where the user put each label's middle; NaN for those left alone."""
 
 
-Layer = Markers | Lines | Polygons | Image | Labels
+Layer = Markers | Lines | Haze | Polygons | Image | Labels
 
 
 @dataclass(frozen=True)
@@ -118,6 +141,8 @@ class Key:
     colour: Colour
     shape: int = 0
     size: float = 9.0
+    count: int = 0
+    """How many items it stands for. Where room is short, the largest are listed."""
 
 
 @dataclass(frozen=True)

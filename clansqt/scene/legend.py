@@ -12,7 +12,7 @@ from clansqt.scene.theme import ink
 
 _PADDING = 12
 _BAR_WIDTH, _BAR_HEIGHT = 110, 10
-_LARGEST_SHARE = 0.36
+_LARGEST_SHARE = 0.3
 _WIDEST_COLUMN_IN_LETTERS = 17
 
 
@@ -89,7 +89,10 @@ def _set_keys(
 ) -> float:
     step, indent = _step(keys, small.font.height + 3), _indent(keys)
     rows = min(most_rows, math.ceil(len(keys) / columns))
-    shown = keys if len(keys) <= rows * columns else keys[: rows * columns - 1]
+    shown = keys
+    if len(keys) > rows * columns:
+        largest = np.argsort([-key.count for key in keys], kind="stable")[: rows * columns - 1]
+        shown = [keys[place] for place in np.sort(largest)]
     words = [shortened(key.text, 80) for key in shown]
     if len(shown) < len(keys):
         words.append(f"and {len(keys) - len(shown):,} more")

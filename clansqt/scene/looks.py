@@ -1,5 +1,6 @@
 """The colour, size and shape of each item's markers. They are kept while only positions change."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,10 +14,10 @@ from clansqt.model.document import Document
 from clansqt.model.groups import GroupSet
 from clansqt.model.style import Style
 from clansqt.scene.layers import ColourBar, Key, Legend
-from clansqt.scene.theme import Colours, soft
+from clansqt.scene.theme import AUTOMATIC_RIM, Colours, soft, tone
 
-UNGROUPED = (150, 158, 170, 255)
-_ONLY_COLOUR = (52, 120, 190, 255)
+UNGROUPED = tone(0.47)
+_ONLY_COLOUR = tone(0.8)
 _MISSING = soft(0.35)
 _UNDER_RIM = 5
 
@@ -37,7 +38,9 @@ class Looks:
     """For each place, its top marker."""
     members: dict[int, Rows]
     """The places that show each group's marker, by the group's index."""
-    group_keys: tuple[Key, ...]
+    names: dict[int, str]
+    """What to call those groups."""
+    group_legend: Legend
     scales: tuple[Legend, ...]
 
 
@@ -67,7 +70,7 @@ def numeric_column(document: Document, name: str | None) -> Attribute | None:
 
 
 def automatic_size(count: int) -> float:
-    return float(np.interp(np.log10(max(count, 1)), [1.5, 2.2, 3, 4, 5, 6], [11, 9, 7, 4.5, 2.6, 1.6]))
+    return float(np.interp(np.log10(max(count, 1)), [1.5, 2.2, 3, 4, 5, 6], [11, 9, 6.5, 4.2, 2.6, 1.6]))
 
 
 @remember_last
@@ -112,12 +115,13 @@ def _looks(
     if any(chosen):
         outlines = np.repeat(np.array([each or (0, 0, 0, 0) for each in chosen], np.uint8), counts, axis=0)
         automatic = np.repeat([each is None for each in chosen], counts)
-        outlines[automatic] = colours[automatic] * np.array([0.62, 0.62, 0.62, 1])
+        outlines[automatic] = AUTOMATIC_RIM
 
     tops = np.zeros(len(rows), dtype=np.int32)
     tops[places] = np.arange(len(places), dtype=np.int32)
+    title, names = _short_names(groups, list(members))
     keys = tuple(
-        Key(groups.groups[index].name, UNGROUPED if colour_by else look.colour, look.shape)
+        Key(names[index], UNGROUPED if colour_by else look.colour, look.shape, count=len(members[index]))
         for index, look in zip(members, reversed(group_looks), strict=True)
     )
     if colour_by and len({key.shape for key in keys}) < 2:
@@ -133,9 +137,20 @@ def _looks(
         thin_outline if style.outline_width is None else style.outline_width,
         tops,
         members,
-        keys,
+        names,
+        Legend(title, keys),
         tuple(scales),
     )
+
+
+def _short_names(groups: GroupSet, shown: list[int]) -> tuple[str, dict[int, str]]:
+    """Where nearly all of many names start alike, as in "family:Kelch", that start is said once, as the title."""
+    names = {index: groups.groups[index].name for index in shown}
+    starts = Counter(name.partition(":")[0] for name in names.values() if name.partition(":")[2].strip())
+    for start, count in starts.most_common(1):
+        if count >= max(4, 0.8 * len(names)):
+            return start, {index: name.removeprefix(f"{start}:").strip() or name for index, name in names.items()}
+    return groups.name, names
 
 
 def _visible_members(

@@ -1,5 +1,7 @@
 """The cluster map as a scene."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from clansqt.core.memo import remember_last
@@ -28,8 +30,11 @@ def map_scene(document: Document) -> Scene:
     if style.hide_singletons:
         linked = _linked(document.edges)
         rows, positions = rows[linked], positions[linked]
+    markers = item_markers(document, positions, rows)
+    if style.adapt_sizes:
+        markers = replace(markers, adapts="both" if style.point_size is None else "shrink")
     return Scene(
-        [*layers, item_markers(document, positions, rows), *item_labels(document, positions, rows)],
+        [*layers, markers, *item_labels(document, positions, rows)],
         style,
         [*item_legends(document, rows), *frustration],
         caption=_run_information(document) if style.run_information else "",

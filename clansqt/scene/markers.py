@@ -3,6 +3,8 @@
 `positions` has one line for each of `rows`, which are the document's items in scope unless given.
 """
 
+from dataclasses import replace
+
 from clansqt.model.arrays import Rows
 from clansqt.model.document import Document
 from clansqt.scene.item_labels import group_labels, name_labels
@@ -51,10 +53,10 @@ def item_labels(document: Document, positions: Points, rows: Rows | None = None)
 
 def item_legends(document: Document, rows: Rows | None = None) -> list[Legend]:
     looks = looks_of(document, rows)
-    if not looks.group_keys:
+    if not looks.group_legend.keys:
         return list(looks.scales)
     labelled = _wanted_labels(document, looks) in ("groups", "both")
-    return [Legend(document.groups.name, looks.group_keys, needed_on_screen=not labelled), *looks.scales]
+    return [replace(looks.group_legend, needed_on_screen=not labelled), *looks.scales]
 
 
 def _wanted_labels(document: Document, looks: Looks) -> str:

@@ -103,8 +103,8 @@ def _marker_hit(layer: Markers, pane: Projection, x: float, y: float) -> Hit | N
     if layer.rows is None:
         return None
     across, down = _pixels(layer, pane)
-    near = np.flatnonzero(np.abs(across - x) <= np.max(layer.sizes, initial=0) / 2 + _SLACK)
-    radii = np.broadcast_to(layer.sizes, len(across))[near] / 2
+    near = np.flatnonzero(np.abs(across - x) <= layer.scale * np.max(layer.sizes, initial=0) / 2 + _SLACK)
+    radii = np.broadcast_to(layer.sizes, len(across))[near] * layer.scale / 2
     beyond = np.hypot(across[near] - x, down[near] - y) - radii
     if not (beyond <= _SLACK).any():
         return None

@@ -26,8 +26,11 @@ def marked_layers(scene: Scene, selection: Rows, theme: Theme) -> list[Layer]:
             layers[-1] = replace(layer, colours=colours)
         elif len(chosen):
             selected = _only(layer, chosen)
-            sizes = np.asarray(selected.sizes, dtype=np.float32)
-            rings = scene.style.selection_size or (1.15 * sizes + np.clip(sizes, 2.5, 5)).astype(np.float32)
+            sizes = np.asarray(selected.sizes, dtype=np.float32) * layer.scale
+            rings = (1.15 * sizes + np.clip(sizes, 2.5, 5)).astype(np.float32)
+            if scene.style.selection_size:
+                # Java CLANS's files set sizes that the point itself would cover.
+                rings = np.maximum(np.float32(scene.style.selection_size), sizes + 3)
             layers += [Markers(selected.positions, theme.selection, rings, outline_width=0), selected]
     return layers
 

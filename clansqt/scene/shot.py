@@ -8,6 +8,7 @@ import numpy as np
 from clansqt.model.arrays import NO_ROWS, Colour, Rows
 from clansqt.model.camera import Camera
 from clansqt.scene.axes import inside_axes, pixel_lines, set_axes, set_scale_bar
+from clansqt.scene.crowding import adapted
 from clansqt.scene.fitting import fitted
 from clansqt.scene.labels import PlacedLabel, Placer, Slots
 from clansqt.scene.layers import Labels, Layer, Legend, Scene
@@ -84,7 +85,7 @@ def compose(
     pane = seen_by(camera, scene, whole)
     if previous and previous.layers and is_fitting(camera) and not previous.panes[0].is_near(whole):
         pane = previous.panes[0].towards(whole, glide)
-    panes = [pane]
+    scene, panes = adapted(scene, pane), [pane]
     if stereo:
         beside = area._replace(left=area.right, right=area.right + width)
         panes.append(replace(pane, area=beside, rotation=turn((0, 1, 0), style.stereo_angle) @ pane.rotation))

@@ -1,6 +1,7 @@
 """Colours that follow the background. A scene is built once and drawn on light or dark paper."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,23 +12,34 @@ from clansqt.model.style import Style
 Colours = NDArray[np.uint8]
 """Red, green, blue and opacity along the last axis."""
 
-# Three shades of black that nobody can tell from it stand for the theme's colours.
-_INK, _SOFT, _PAPER = (1, 0, 1), (1, 0, 2), (1, 0, 3)
+# Shades of black that nobody can tell from it stand for the theme's tones: a red of 1 marks them, and
+# the last two bits of green and of blue give the level.
+_LEVELS = 15
+_SOFT = 0.6
+
+AUTOMATIC_RIM = (1, 0, 0, 0)
+"""Among chosen outlines, stands for a shade of the fill."""
+
+
+def tone(strength: float, opacity: float = 1.0) -> Colour:
+    """A grey between the background's colour, at 0, and that of text, at 1."""
+    green, blue = divmod(_LEVELS - round(_LEVELS * strength), 4)
+    return 1, green, blue, round(255 * opacity)
 
 
 def ink(opacity: float = 1.0) -> Colour:
     """The colour of text: dark on light paper, and light on dark."""
-    return (*_INK, round(255 * opacity))
+    return tone(1, opacity)
 
 
 def soft(opacity: float = 1.0) -> Colour:
     """A quiet grey, for what should stay behind the data."""
-    return (*_SOFT, round(255 * opacity))
+    return tone(_SOFT, opacity)
 
 
 def paper(opacity: float = 1.0) -> Colour:
     """The background's colour."""
-    return (*_PAPER, round(255 * opacity))
+    return tone(0, opacity)
 
 
 def _lightness(colours: NDArray[np.number]) -> NDArray[np.floating]:
@@ -46,25 +58,33 @@ class Theme:
         selection = style.selection_colour or ((255, 92, 138, 255) if dark else (232, 23, 93, 255))
         return cls(background, selection)
 
-    @property
+    @cached_property
     def is_dark(self) -> bool:
         return bool(_lightness(np.array(self.background)) < 0.45)
 
-    def resolved(self, colours: Colours | Colour) -> Colours:
-        """With the theme's own colours in place of `ink`, `soft` and `paper`."""
+    @cached_property
+    def _tones(self) -> Colours:
         strong, quiet = ((228, 231, 236), (132, 141, 156)) if self.is_dark else ((30, 34, 42), (112, 121, 135))
+        strengths, stops = np.linspace(1, 0, _LEVELS + 1), np.transpose([self.background[:3], quiet, strong])
+        return np.column_stack([np.interp(strengths, [0, _SOFT, 1], each) for each in stops]).round().astype(np.uint8)
+
+    def resolved(self, colours: Colours | Colour) -> Colours:
+        """With the theme's own colours in place of tones."""
         result = np.array(colours, dtype=np.uint8, order="C")
-        codes = result.view("<u4")[..., 0] & 0xFFFFFF
-        for stand_in, actual in ((_INK, strong), (_SOFT, quiet), (_PAPER, self.background[:3])):
-            result[codes == int.from_bytes(bytes(stand_in), "little"), :3] = actual
+        toned = result.view("<u4")[..., 0] & 0xFCFCFF == 1
+        result[toned, :3] = self._tones[4 * result[toned, 1] + result[toned, 2]]
         return result
 
-    def rims(self, fills: Colours) -> Colours:
+    def rims(self, fills: Colours | Colour, chosen: Colours | Colour | None = None) -> Colours:
         """Outlines that part overlapping markers, and keep those visible that match the paper."""
-        lost = (_lightness(fills) < 0.22) & self.is_dark
-        rims = fills.copy()
-        rims[..., :3] = fills[..., :3] * np.float32(0.5 if self.is_dark else 0.62) + 150 * lost[..., None]
-        return rims
+        rims = self.resolved(fills)
+        lost = (_lightness(rims) < 0.22) & self.is_dark
+        rims[..., :3] = np.minimum(
+            rims[..., :3] * np.float32(0.5 if self.is_dark else 0.62) + 150 * lost[..., None], 255
+        )
+        if chosen is None:
+            return rims
+        return np.where((np.asarray(chosen) == AUTOMATIC_RIM).all(axis=-1, keepdims=True), rims, self.resolved(chosen))
 
     def legible(self, colours: Colours | Colour) -> Colours:
         """Darkened or lightened just enough to be read as text."""

@@ -37,6 +37,7 @@ _MAP_ONLY = frozenset({"positions", "laid_out", "rounds_done", "forces"})
 _ARROWS = {_Key.Key_Left: (-1, 0), _Key.Key_Right: (1, 0), _Key.Key_Up: (0, -1), _Key.Key_Down: (0, 1)}
 _ROLLS = {_Key.Key_BracketLeft: -1, _Key.Key_BracketRight: 1}
 _ITEM_STEPS = {_Key.Key_PageUp: -1, _Key.Key_PageDown: 1}
+_PINCH = Qt.NativeGestureType.ZoomNativeGesture
 _KEY_DEGREES, _KEY_PIXELS = 5, 40
 _SPIN_DEGREES_A_SECOND = 24
 _ZOOM_A_NOTCH = 1.25
@@ -268,9 +269,8 @@ class SceneView(QWidget):
             self._point()
         elif kind == QEvent.Type.ShortcutOverride and self._drag:
             event.accept()
-        elif isinstance(event, QNativeGestureEvent) and self.shot:
-            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-                self.navigator.zoom_by(1 + event.value(), _pixel(event.position()))
+        elif isinstance(event, QNativeGestureEvent) and event.gestureType() == _PINCH and self.shot:
+            self.navigator.zoom_by(1 + event.value(), _pixel(event.position()))
         return super().event(event)
 
     def showEvent(self, event: QShowEvent) -> None:
