@@ -14,7 +14,6 @@ from clansqt.analysis.clusters.propagation import as_written, propagation
 from clansqt.analysis.clusters.settings import METHODS, ClusterSettings
 from clansqt.core.progress import report
 from clansqt.core.wording import counted
-from clansqt.model.arrays import NO_ROWS
 from clansqt.model.attributes import Attribute, Gradient
 from clansqt.model.document import Document
 from clansqt.model.groups import coloured_set
@@ -55,8 +54,9 @@ def summary_of(clustered: Document) -> str:
     groups, items = clustered.groups.groups, len(clustered.rows)
     if not groups:
         return f"No clusters were found among {counted(items, 'item')} and {counted(len(clustered.edges), 'edge')}."
-    inside = len(np.unique(np.concatenate([NO_ROWS, *(group.rows for group in groups)])))
-    text = f"{counted(len(groups), 'cluster')} with {inside:,} of {items:,} items; the largest has {len(groups[0].rows):,}."
+    inside = len(np.unique(np.concatenate([group.rows for group in groups])))
+    largest = len(groups[0].rows)
+    text = f"{counted(len(groups), 'cluster')} with {inside:,} of {items:,} items; the largest has {largest:,}."
     if groups[0].confidence is not None:
         steady = sum(1 for group in groups if (group.confidence or 0) >= 0.5)
         text += f" Found unchanged in at least half of the replicates: {steady:,}."

@@ -9,6 +9,7 @@ from clansqt.core.kernels import kernel
 from clansqt.model.arrays import Floats, Rows
 from clansqt.model.edges import Edges
 
+_BLOCK = 1 << 18
 _OUT = -1.0
 """In the tournament, a node that cannot win."""
 
@@ -31,15 +32,22 @@ def convex(edges: Edges, settings: ClusterSettings) -> Clusters:
 def _threshold(edges: Edges, spread: float) -> float:
     """Pairs without an edge count as 0. The deviation is a mean absolute one."""
     pairs, values = edges.size * (edges.size - 1) // 2, edges.attraction[edges.attraction >= 0]
-    mean = values.sum(dtype=np.float64) / (pairs - len(edges) + len(values))
-    deviation = (np.abs(values - np.float32(mean)).sum(dtype=np.float64) + (pairs - len(values)) * mean) / pairs
-    return float(np.float32(mean + spread * deviation))
+    mean = _sum(values) / np.float32(pairs - len(edges) + len(values))
+    deviation = np.float32(_sum(np.abs(values - mean)) + (pairs - len(values)) * np.float64(mean)) / np.float32(pairs)
+    return float(mean + np.float32(spread) * deviation)
+
+
+def _sum(values: NDArray[np.float32]) -> np.float32:
+    """One by one in 32 bits, since Java's rounding decides close cases; but in blocks, so that it stays small."""
+    return np.float32(
+        sum(float(values[start : start + _BLOCK].cumsum()[-1]) for start in range(0, len(values), _BLOCK))
+    )
 
 
 @kernel()
 def _total(graph: Graph, totals: Floats) -> None:
     for node in range(len(totals)):
-        total = 0.0
+        total = np.float32(0)
         for entry in range(graph.starts[node], graph.starts[node + 1]):
             total += graph.weights[entry]
         totals[node] = total
@@ -94,7 +102,7 @@ def _grow_all(
                 own = pulls[partner] / (members - repulsions[partner])
                 if labels[partner] < 0 and (own > affinity or (own == affinity and partner < best)):
                     best, affinity = partner, own
-            if affinity >= threshold:
+            if np.float32(affinity) >= threshold:
                 node = best
         for partner in touched[:touched_count]:
             pulls[partner] = repulsions[partner] = 0

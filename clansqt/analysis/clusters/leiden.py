@@ -4,6 +4,8 @@ Modularity merges small families in a large map, however weak the edge between t
 clustered again on its own, at a resolution so low that only parts that are barely linked come apart.
 """
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 
 import numpy as np
@@ -16,14 +18,13 @@ from clansqt.core.progress import in_blocks, report
 from clansqt.model.arrays import places_of
 from clansqt.model.edges import Edges
 
-_BARELY_LINKED = 0.15
+_BARELY_LINKED = 0.3
 """Two parts come apart if the edges between them, as shares of each one's attraction, sum to less."""
 
 
 def leiden(edges: Edges, settings: ClusterSettings) -> Clusters:
     edges = kept(edges, edges.attraction > 0)
-    report("Finding clusters")
-    labels = _communities(graph_of(edges), settings.resolution, settings.seed)
+    labels = _cancellably(partial(_communities, graph_of(edges), settings.resolution, settings.seed))
     resolution = _BARELY_LINKED * min(settings.resolution, 1)
     is_open = np.ones(edges.size, bool)
     while len(edges := kept(edges, (labels[edges.first] == labels[edges.second]) & is_open[edges.first])):
@@ -37,6 +38,16 @@ def leiden(edges: Edges, settings: ClusterSettings) -> Clusters:
         labels[clusters.members] = np.repeat(np.cumsum(clusters.sizes) - clusters.sizes, clusters.sizes) + parts
     _, lowest, numbers = np.unique(labels, return_index=True, return_inverse=True)
     return Clusters.of_labels(lowest[numbers], settings.min_size)
+
+
+def _cancellably(work: Callable[[], NDArray[np.intp]]) -> NDArray[np.intp]:
+    """The library cannot be interrupted, so Cancel leaves it to finish on a thread of its own."""
+    pool = ThreadPoolExecutor(1)
+    result = pool.submit(work)
+    pool.shutdown(wait=False)
+    while wait([result], timeout=0.1).not_done:
+        report("Finding clusters")
+    return result.result()
 
 
 def _parts(
@@ -57,5 +68,5 @@ def _communities(graph: Graph, resolution: float, seed: int) -> NDArray[np.intp]
     if not len(graph.partners):
         return np.arange(size)
     arrays = graph.starts.view(np.int64), graph.partners.view(np.int32), graph.weights.astype(np.float64)
-    _, communities = leiden_csr(*arrays, size, resolution=resolution, seed=seed)
+    _, communities = leiden_csr(*arrays, size, resolution=resolution, iterations=2, seed=seed)
     return np.fromiter(map(communities.__getitem__, range(size)), np.intp, size)
