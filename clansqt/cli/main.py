@@ -14,6 +14,7 @@ COMMANDS = {
     "compare": "turn raw data into pair values",
     "align": "link the words of two parallel texts",
     "cluster": "add clusters as groups",
+    "group": "add groups from names, a column, a cluster file, another map or NCBI taxonomy",
     "tree": "write a neighbour-joining tree",
     "network": "write a NeighborNet",
     "separation": "test whether the groups are separated",

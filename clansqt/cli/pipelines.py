@@ -56,7 +56,7 @@ def run(words: Sequence[str]) -> None:
     if call.take("help"):
         flags = ", ".join(flag.spellings.split()[0] for flag in FLAGS)
         print(f"{__doc__}\n{textwrap.fill(f'Flags: {flags}.', 100)}")
-        return
+        return None
     if call.configuration:
         _say(f"Flags were read from {call.configuration}.")
     _limit_cores(call)

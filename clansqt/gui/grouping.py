@@ -52,13 +52,15 @@ def install(shell: Shell) -> None:
 
 
 def _run(shell: Shell, work: Callable[[Document], "Grouping"]) -> None:
+    from clansqt.workflows.grouping import summary_of
+
     workbench = shell.workbench
 
     def apply(result: "Grouping") -> None:
         made, notes = result
         fields = {name: getattr(made, name) for name in ("group_sets", "active_set", "attributes")}
         workbench.change("New set of groups", **fields)
-        workbench.tell(f"“{made.groups.name}” has {len(made.groups.groups):,} groups.")
+        workbench.tell(summary_of(made))
         workbench.note(notes)
 
     workbench.run("Making groups", work, apply, inputs=("names", "group_sets", "attributes"))

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtGui import QColor, QHideEvent, QIcon, QPixmap
 from PySide6.QtWidgets import QFormLayout, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
+from clansqt.core.wording import counted
 from clansqt.gui.jobs import Jobs, Latest
 from clansqt.gui.preferences import preference
 from clansqt.gui.shell import Shell
@@ -13,8 +14,8 @@ from clansqt.gui.widgets import Choice, Counter, button, column, plain_label, pl
 from clansqt.model.document import Document
 from clansqt.model.groups import GroupSet, groups_by_label
 from clansqt.workflows.attributes import informative_column
-from clansqt.workflows.grouping import PATTERNS, column_groups, labels_by_pattern, likely_pattern
-from clansqt.workflows.taxonomy import RANKS
+from clansqt.workflows.grouping import MAX_RANGES, PATTERNS, column_groups, labels_by_pattern, likely_pattern
+from clansqt.workflows.taxonomy import DEFAULT_RANK, RANKS
 
 _PREVIEWED_GROUPS = 200
 _MOST_SINGLE_NUMBERS = 20
@@ -52,7 +53,7 @@ class Preview(QWidget):
         count, size = len(groups.groups), len(self._names)
         grouped = sum(len(group.rows) for group in groups.groups)
         if count:
-            self.summary.setText(f"{grouped:,} of {size:,} items, in {count:,} group{'s' * (count > 1)}.")
+            self.summary.setText(f"{grouped:,} of {size:,} items, in {counted(count, 'group')}.")
         else:
             self.summary.setText(f"No item gets a group. The first name is: {self._names[0][:200]}")
 
@@ -65,7 +66,7 @@ class ColumnForm(QWidget):
     def __init__(self, jobs: Jobs, document: Document, columns: Sequence[str]):
         super().__init__()
         self._document = document
-        self.column, self.ranges = Choice("Column"), Counter("Ranges", 1, 50)
+        self.column, self.ranges = Choice("Column"), Counter("Ranges", 1, MAX_RANGES)
         self.column.addItems(columns)
         offered = [each for each in document.attributes if each.name in columns]
         self.column.setCurrentText(informative_column(offered) or columns[0])
@@ -128,7 +129,7 @@ class TaxonomyForm(QWidget):
         self.rank, self.source = Choice("Rank"), Choice("Organisms from")
         for rank in RANKS:
             self.rank.addItem(rank.capitalize(), rank)
-        self.rank.setCurrentText("Phylum")
+        self.rank.setCurrentText(DEFAULT_RANK.capitalize())
         self.source.addItem("The names: [organism], OS=, OX= or TaxID=", None)
         for attribute in shell.workbench.document.attributes:
             self.source.addItem(f"The column “{attribute.name}”", attribute.name)

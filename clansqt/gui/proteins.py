@@ -1,12 +1,14 @@
 """Commands for sequences, and the exports of items."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 
+from clansqt.core.wording import counted
 from clansqt.gui.commands import Command
 from clansqt.gui.forms import SettingsForm, confirmed
 from clansqt.gui.shell import Shell
@@ -108,15 +110,9 @@ def install(shell: Shell) -> None:
     )
 
 
-def _export(shell: Shell, path: Path | None, write: Callable[[Document, Path], object]) -> None:
+def _export(shell: Shell, path: Path | None, write: Callable[[Document, Path], None]) -> None:
     if path:
-        workbench, document = shell.workbench, shell.workbench.document
-        workbench.jobs.start(
-            "Exporting",
-            lambda: write(document, path),
-            lambda _: workbench.tell(f"Exported to {path}"),
-            must_finish=True,
-        )
+        shell.workbench.write(path, partial(write, shell.workbench.document, path))
 
 
 def _suggested(shell: Shell, part: str) -> str:
@@ -159,7 +155,7 @@ def _show_text(shell: Shell) -> None:
     shown = QPlainTextEdit(readOnly=True, accessibleName="Sequences")
     shown.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
     shown.setPlainText(text[:_SHOWN_CHARACTERS])
-    count = f"{len(selection):,} sequence" + "s" * (len(selection) > 1)
+    count = counted(len(selection), "sequence")
     remark = f"{count}; only the first are shown, but all are copied" if len(text) > _SHOWN_CHARACTERS else count
     dialog = QDialog(shell, windowTitle="Selected sequences")
 
@@ -194,7 +190,7 @@ def _extend(shell: Shell) -> None:
         grown = grown.changed(style=now.style, cameras=now.cameras, views=now.views, forces=now.forces)
         grown = grown.changed(group_sets=now.group_sets, active_set=now.active_set)
         workbench.edit("Add sequences", grown, selection=as_rows(range(size, grown.size)))
-        workbench.tell(f"Added {grown.size - size:,} sequences, which are now selected.")
+        workbench.tell(f"Added and selected {counted(grown.size - size, 'sequence')}.")
         workbench.note(notes)
 
     inputs = ("names", "pairs", "rule", "scope", "attributes")

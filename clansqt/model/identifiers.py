@@ -37,7 +37,10 @@ class NameIndex:
         # "Old English" is not "Old Norse", but an accession identifies a protein whatever follows it.
         if name != word and word.isalpha():
             return []
-        return self._table(1).get(word) or self._table(2).get(word, [])
+        if found := self._table(1).get(word) or self._table(2).get(word):
+            return found
+        # BLAST also goes the other way, and writes XP_1.1 as ref|XP_1.1|.
+        return sorted({row for field in word.split("|")[1:2] for row in self._table(1).get(field, [])})
 
     def _table(self, level: int) -> dict[str, list[int]]:
         if level == len(self._tables):

@@ -10,6 +10,7 @@ import numpy as np
 
 from clansqt.core.errors import UserError
 from clansqt.core.progress import report
+from clansqt.core.wording import counted
 from clansqt.formats.files import InputFile, gather
 from clansqt.formats.proteins.cluster_files import is_java_clusters, read_clusters
 from clansqt.model.arrays import Rows, as_rows, mask_of, rows_of
@@ -28,13 +29,18 @@ PATTERNS = {
     "Start, up to a separator": r"^[^\s_|.-]+",
     "End, after a separator": r"[^\s_|.-]+$",
 }
+MAX_RANGES = 50
 _SECONDS_A_NAME = 0.5
 
 
 def column_groups(document: Document, column: str, ranges: int = 0) -> GroupSet:
     """A group for each value, or up to so many `ranges` of about equal size, from low to high."""
     attribute = document.attribute(column)
-    if not (ranges and attribute.is_numeric) or np.isnan(attribute.values).all():
+    if not 0 <= ranges <= MAX_RANGES:
+        raise UserError(f"The number of ranges must be between 1 and {MAX_RANGES}, not {ranges}.")
+    if ranges and not attribute.is_numeric:
+        raise UserError(f"The column “{attribute.name}” holds text, so it has no ranges.")
+    if not ranges or np.isnan(attribute.values).all():
         return groups_by_label(attribute.name, attribute.texts())
     rows = rows_of(~np.isnan(attribute.values))
     values = attribute.values[rows]
@@ -128,6 +134,13 @@ def grouped_like(document: Document, path: str | PathLike[str]) -> Grouping:
         kept = tuple(group for group in groups if len(group.rows))
         document = document.with_group_set(replace(each, name=title, groups=kept)) if kept else document
     return document, () if other.names == document.names else matcher.notes(path.name, path)
+
+
+def summary_of(document: Document) -> str:
+    """Of the active set."""
+    groups = document.groups
+    members = np.count_nonzero(groups.owners(document.size, with_hidden=True) >= 0)
+    return f"“{groups.name}” has {counted(len(groups.groups), 'group')}, with {members:,} of {document.size:,} items."
 
 
 def _with_set(document: Document, groups: GroupSet, about_the_rest: str) -> Grouping:

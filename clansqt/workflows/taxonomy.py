@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from clansqt.formats.proteins.taxdump import Lineage
 
 RANKS = ("domain", "kingdom", "phylum", "class", "order", "family", "genus", "species")
+DEFAULT_RANK = "phylum"
 LINEAGE = "NCBI lineage"
 
 _RANK_ALIASES = {"superkingdom": "domain", "acellular root": "domain"}
@@ -32,7 +33,7 @@ def rank_column(rank: str) -> str:
 
 
 def grouped_by_taxonomy(
-    document: Document, taxdump: str | PathLike[str], rank: str = "phylum", column: str | None = None
+    document: Document, taxdump: str | PathLike[str], rank: str = DEFAULT_RANK, column: str | None = None
 ) -> Grouping:
     """Organisms are taken from the items' names, or from a `column` of organism names or taxon ids."""
     from clansqt.formats.proteins.taxdump import read_lineages
@@ -69,7 +70,9 @@ def grouped_by_taxonomy(
         ),
     )
     groups = groups_by_label(rank_column(rank), labels)
-    return document.with_group_set(groups) if groups.groups else document, tuple(each for each in notes if each.items)
+    if not groups.groups:
+        raise UserError(f"None of these organisms has a {rank} in this taxonomy. Choose another rank.")
+    return document.with_group_set(groups), tuple(each for each in notes if each.items)
 
 
 def _clues(text: str, is_organism: bool) -> Iterator[str | int]:

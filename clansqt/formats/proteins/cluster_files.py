@@ -52,7 +52,7 @@ def _mmseqs(lines: list[tuple[int, str]], file: InputFile) -> list[tuple[str, li
     for number, line in lines:
         if line.startswith("#"):
             continue
-        cells = [cell.strip(' "') for cell in (line.split("\t") if "\t" in line else line.split())]
+        cells = [cell.strip(' "') for cell in re.split("\t" if "\t" in line else "[,;]| +", line)]
         if len(cells) != 2:
             expected = "a CD-HIT .clstr file, or MMseqs2's two columns: representative and member"
             raise UserError(f"This is not {expected}.", file.path, number)

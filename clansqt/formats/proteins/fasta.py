@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from os import PathLike
 from pathlib import Path
 
 from clansqt.core import limits
@@ -12,7 +13,7 @@ from clansqt.formats.files import InputFile
 from clansqt.formats.reader import Reading
 from clansqt.model.attributes import Attribute
 from clansqt.model.document import Document
-from clansqt.model.recipe import Note
+from clansqt.model.recipe import Note, ReadOptions
 from clansqt.model.sequences import Sequences
 
 _COMMENT = re.compile(r"^[ \t]*[;#].*", re.MULTILINE)
@@ -32,7 +33,7 @@ def is_fasta(file: InputFile) -> bool:
     return not _CD_HIT_MEMBER.match(body) and len(_NOT_RESIDUE.findall(body)) <= 1 + len(body) // 20
 
 
-def read_fasta(files: Sequence[InputFile]) -> Reading:
+def read_fasta(files: Sequence[InputFile], _: ReadOptions) -> Reading:
     sequences, notes = read_sequences(files)
     return Reading(sequences, notes)
 
@@ -85,27 +86,36 @@ def _records(file: InputFile) -> Iterator[tuple[str, str]]:
         yield header.strip(), residues.upper()
 
 
-def fasta_records(document: Document, rows: Iterable[int]) -> Iterator[str]:
+def _sequences_of(document: Document) -> tuple[str, ...]:
     if document.sequences is None or not any(document.sequences):
         raise UserError("This map has no sequences.")
-    sequences = document.sequences
+    return document.sequences
+
+
+def fasta_records(document: Document, rows: Iterable[int]) -> Iterator[str]:
+    sequences = _sequences_of(document)
     return (f">{' '.join(document.names[row].splitlines())}\n{sequences[row]}\n" for row in rows)
 
 
-def write_fasta(document: Document, path: Path, rows: Iterable[int] | None = None) -> None:
+def write_fasta(document: Document, path: str | PathLike[str], rows: Iterable[int] | None = None) -> None:
     """The given items, or all that are shown."""
     records = fasta_records(document, document.rows if rows is None else rows)
     with replacing(Path(path)) as stream:
         stream.writelines(record.encode() for record in records)
 
 
-def write_fasta_by_group(document: Document, folder: Path) -> list[Path]:
+def write_fasta_by_group(document: Document, folder: str | PathLike[str]) -> None:
     """A file for each group of the active set that has members. No file is overwritten."""
     groups = [group for group in document.groups.groups if len(group.rows)]
     if not groups:
         raise UserError("The active set has no groups with members.")
+    _sequences_of(document)
+    folder = Path(folder)
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise UserError(f"The folder cannot be made: {error.strerror}.", folder) from error
     taken = {path.name.casefold() for path in folder.glob("*")}
-    written = []
     for index, group in enumerate(groups):
         report("Writing FASTA files", index, len(groups))
         # The number keeps the groups' order, and Windows' reserved names away.
@@ -115,5 +125,3 @@ def write_fasta_by_group(document: Document, folder: Path) -> list[Path]:
             copy += 1
             name = f"{stem} ({copy}).fasta"
         write_fasta(document, folder / name, group.rows)
-        written.append(folder / name)
-    return written
