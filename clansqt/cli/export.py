@@ -29,6 +29,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="write a .csv or .tsv table of the items, with their coordinates, groups and attributes",
     )
+    parser.add_argument(
+        "--fasta-by-group", action="store_true", help="write a FASTA file for each group into the folder OUT"
+    )
     add_flags(parser.add_argument_group("figure"), Figure)
     appearance = parser.add_argument_group("appearance")
     for name, option in Style.options().items():
@@ -37,7 +40,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_flags(appearance, Style)
     add_flags(parser.add_argument_group("edges"), EdgeRule)
     for view, settings in VIEW_SETTINGS.items():
-        add_flags(parser.add_argument_group(f"--view {view}"), settings)
+        group = parser.add_argument_group(f"--view {view}")
+        add_flags(group, settings)
+        if view == "tree":
+            group.add_argument(
+                "--bootstrap", type=int, metavar="N", help="support from N draws of the meanings or features, by --seed"
+            )
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -48,6 +56,10 @@ def run(arguments: argparse.Namespace) -> None:
         from clansqt.formats.item_table import write_item_table
 
         write_item_table(document, path)
+    elif arguments.fasta_by_group:
+        from clansqt.formats.proteins.fasta import write_fasta_by_group
+
+        write_fasta_by_group(document, path)
     elif picture_kind(path):
         export_figure(document, path, view, **figure)
         print_notes(note for note in notes_of(document, view) if note.items)
@@ -62,13 +74,16 @@ def run(arguments: argparse.Namespace) -> None:
 def _check_flags(arguments: argparse.Namespace) -> None:
     """Before the input is read, which may take long."""
     path, view = arguments.output, arguments.view
+    if arguments.bootstrap is not None and view != "tree":
+        raise UserError("Bootstrap support belongs to the tree. Add --view tree.")
     for other, settings in VIEW_SETTINGS.items():
-        if other != view and (names := given(arguments, settings)):
-            label = settings.options()[next(iter(names))].label
+        names = given(arguments, settings).keys() - (["seed"] if arguments.bootstrap else [])
+        if other != view and names:
+            label = settings.options()[min(names)].label
             raise UserError(f"“{label}” is an option of the view “{VIEW_TITLES[other]}”. Add --view {other}.")
     if picture_kind(path) or given(arguments, Figure) or view not in ("map", "tree", "network"):
         required_kind(path, Figure(**given(arguments, Figure)))
-    elif view == "map" and not arguments.items and path.suffix.lower() not in EXTENSIONS:
+    elif view == "map" and not (arguments.items or arguments.fasta_by_group) and path.suffix.lower() not in EXTENSIONS:
         known = ", ".join([*PICTURE_KINDS, *EXTENSIONS])
         raise UserError(f"The extension chooses the format. Use one of {known}.", path)
 
@@ -81,7 +96,12 @@ def _adjusted(document: Document, arguments: argparse.Namespace) -> Document:
     document = with_style(document.changed(rule=replace(document.rule, **rule)), **given(arguments, Style))
     if arguments.view == "map":
         return document
-    return with_view(document, arguments.view, **given(arguments, VIEW_SETTINGS[arguments.view]))
+    document = with_view(document, arguments.view, **given(arguments, VIEW_SETTINGS[arguments.view]))
+    if arguments.bootstrap is None:
+        return document
+    from clansqt.workflows.bootstrap import with_support
+
+    return with_support(document, arguments.bootstrap, arguments.seed or 0)
 
 
 def _colour(text: str) -> Colour:

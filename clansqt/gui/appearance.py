@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from clansqt.core.settings import Settings, option
 from clansqt.gui.edge_shades import EdgeShades
@@ -69,8 +69,15 @@ class AppearancePanel(QWidget):
             "View": Section("Legend, background and more", view),
         }
         self.setLayout(column(*self.sections.values(), self.reset, STRETCH, margin=10))
+        self._align([*forms, self.scale])
         workbench.changed.connect(self._follow)
         self._follow(frozenset({"style"}))
+
+    def _align(self, forms: list[SettingsForm]) -> None:
+        labels = [label for form in forms for label in form.findChildren(QLabel) if not label.wordWrap()]
+        widest = max(label.sizeHint().width() for label in labels)
+        for label in labels:
+            label.setMinimumWidth(widest)
 
     def _follow(self, changed: frozenset[str]) -> None:
         if changed.isdisjoint({"style", "attributes", "names"}):

@@ -1,5 +1,6 @@
 """The editor of the edges' shades: a bound, a colour and a width for each."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -27,7 +28,9 @@ class _Shade(Settings):
 
     above: float = option(0.0, "Above", "Edges with more attraction than this get the shade.", limits=(-1e6, 1e6))
     colour: Colour = option((0, 0, 0, 255), "Colour", "The shade's colour and opacity.", control="colour")
-    width: float | None = option(None, "Width", "The shade's width in pixels.", of=float, limits=(0.1, 20))
+    width: float | None = option(
+        None, "Width", "The shade's width in pixels.", of=float, limits=(0.1, 20), unset="Usual"
+    )
 
 
 class EdgeShades(QWidget):
@@ -77,10 +80,9 @@ class EdgeShades(QWidget):
             line[name].widget.setAccessibleName(f"{each.label} of shade {number + 1}")
             line[name].widget.setToolTip(plain_tip(each.help))
             self._grid.addWidget(line[name].widget, number + 1, place)
-        line["width"].widget.setProperty("placeholderText", "Usual")
         self.lines.append(line)
 
-    def _submit(self, number: int, name: str, read: Any) -> None:
+    def _submit(self, number: int, name: str, read: Callable[[], Any]) -> None:
         bins = list(self._workbench.document.style.edge_bins or ())
         try:
             value = read()

@@ -53,7 +53,7 @@ class _Figures:
         dialog.deleteLater()
         kinds = {self._kind: PICTURE_KINDS[self._kind], **PICTURE_KINDS}
         if accepted and (path := shell.ask_save_path("Export the figure", kinds)):
-            shell.workbench.write(path, partial(write_scene, shot.scene, path, self._figure, shot.viewpoint))
+            shell.workbench.write(path, partial(write_scene, shot.source, path, self._figure, shot.viewpoint))
 
     def copy(self) -> None:
         from clansqt.render.figure import page_image
@@ -66,7 +66,7 @@ class _Figures:
             workbench.tell(f"Copied the figure, {image.width():,} × {image.height():,} pixels")
 
         workbench.jobs.start(
-            "Copying the figure", lambda: page_image(lay_out(shot.scene, figure, shot.viewpoint)), paste
+            "Copying the figure", lambda: page_image(lay_out(shot.source, figure, shot.viewpoint)), paste
         )
 
     def print(self) -> None:
@@ -84,5 +84,5 @@ class _Figures:
         accepted = dialog.exec()
         dialog.setParent(None)
         if accepted:
-            work = partial(print_scene, shot.scene, shot.viewpoint, printer)
+            work = partial(print_scene, shot.source, shot.viewpoint, printer)
             workbench.jobs.start("Printing", work, lambda _: workbench.tell("Sent to the printer"), must_finish=True)

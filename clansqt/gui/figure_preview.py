@@ -55,6 +55,7 @@ class FigureDialog(QDialog):
         self.preview = named(Preview(), "Preview")
         self.facts = plain_label(role="hint")
         self.form = SettingsForm(figure)
+        self.form.set_shown("caption", bool(shot.source.caption))
         self.kinds = Choice("Format")
         for suffix, name in PICTURE_KINDS.items():
             self.kinds.addItem(name, suffix)
@@ -115,7 +116,7 @@ class FigureDialog(QDialog):
 
 
 def _drawn(shot: Shot, figure: Figure, room: QSize) -> tuple[Page, QImage]:
-    page = lay_out(shot.scene, figure, shot.viewpoint)
+    page = lay_out(shot.source, figure, shot.viewpoint)
     return page, page_image(page, page.density * min(room.width() / page.width, room.height() / page.height, 1))
 
 

@@ -40,6 +40,7 @@ class Figure(Settings):
         1.0, "Magnify", "Enlarges text, points and lines relative to the whole picture.", limits=(0.1, 10)
     )
     legend: bool = option(True, "Legend", "Explain the colours and sizes beside the picture.")
+    caption: bool = option(True, "Caption", "Keep the small print under the picture, where the view has any.")
     transparent: bool = option(False, "Transparent background", "Leave the background out. Not for JPEG.")
     dark: bool = option(False, "Dark theme", "Light on dark, unless the map sets its own background.")
 

@@ -46,10 +46,20 @@ class Style(Settings):
         None, "Outline width", "The width of the points' outline in pixels.", of=float, limits=(0, 10)
     )
     colour_by: str | None = option(
-        None, "Colour by", "Colour points by a number, not by group.", of=str, control="numeric attribute"
+        None,
+        "Colour by",
+        "Colour points by a number, not by group.",
+        of=str,
+        unset="Group",
+        control="numeric attribute",
     )
     size_by: str | None = option(
-        None, "Size by", "Let the points' area grow with a number.", of=str, control="numeric attribute"
+        None,
+        "Size by",
+        "Let the points' area grow with a number.",
+        of=str,
+        unset="Nothing",
+        control="numeric attribute",
     )
     hide_singletons: bool = option(False, "Hide singletons", "Do not draw points that have no edge.")
 
@@ -83,7 +93,7 @@ class Style(Settings):
         },
     )
     label_by: str | None = option(
-        None, "Label by", "Label points with this column, not their name.", of=str, control="attribute"
+        None, "Label by", "Label points with this column, not their name.", of=str, unset="Name", control="attribute"
     )
     label_numbers: bool = option(
         False, "Label by number", "Label points with their number in the file, counted from 0."

@@ -96,7 +96,7 @@ class FrameMaker:
         self._load_opengl()
         shot, share = frame.shot, frame.detail.line_share * _REFINEMENT
         if not keep_places:
-            shot = compose(shot.scene, shot.viewpoint, text_width)
+            shot = compose(shot.source, shot.viewpoint, text_width)
         detail = Detail(share, smooth_lines=False) if 0 < share < 0.5 else FULL
         return self._paint(shot, frame.image.devicePixelRatio(), detail)
 

@@ -45,6 +45,7 @@ class Page:
 def lay_out(scene: Scene, figure: Figure, seen: Viewpoint | Camera) -> Page:
     """`seen` is the screen's viewpoint, or without a screen only the camera."""
     inches = _USUAL_INCHES if figure.width is None else figure.inches(figure.width)
+    scene = scene if figure.caption else replace(scene, caption="")
     legend = figure.legend and scene.style.legend is not False
     if isinstance(seen, Camera):
         width = _SHOT_PIXELS_AN_INCH * (_USUAL_INCHES if figure.unit == "px" else inches) / figure.magnify
@@ -75,7 +76,7 @@ def lay_out(scene: Scene, figure: Figure, seen: Viewpoint | Camera) -> Page:
 
 def _bare(scene: Scene, viewpoint: Viewpoint) -> Shot:
     """The frame's division alone, which is quick."""
-    return compose(replace(scene, layers=()), viewpoint, text_width)
+    return compose(replace(scene, layers=(), adapted=None), viewpoint, text_width)
 
 
 def _as_on_screen(scene: Scene, seen: Viewpoint, legend: bool) -> Viewpoint:

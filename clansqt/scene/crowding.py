@@ -13,13 +13,15 @@ _LEAST_SHRUNK_SIZE = 4.0
 _SCALE_BY_SHARE_SEEN = {0.3: 0.6, 0.85: 1.0}
 
 
-def adapted(scene: Scene, pane: Projection) -> Scene:
+def suited_to(scene: Scene, pane: Projection) -> Scene:
+    """With the layers and the sizes of markers that suit this zoom."""
+
     def scaled(layer: Layer) -> Layer:
         if isinstance(layer, Markers) and layer.adapts != "no":
             return replace(layer, scale=_scale(layer, pane))
         return layer
 
-    return replace(scene, layers=[scaled(layer) for layer in scene.layers])
+    return replace(scene, layers=[scaled(layer) for layer in (scene.adapted(pane) if scene.adapted else scene.layers)])
 
 
 def _scale(layer: Markers, pane: Projection) -> float:

@@ -7,7 +7,7 @@ again does not send it again.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,9 @@ from numpy.typing import NDArray
 from clansqt.model.arrays import Colour, Rows
 from clansqt.model.style import Style
 from clansqt.scene.theme import Colours, ink
+
+if TYPE_CHECKING:
+    from clansqt.scene.projection import Projection
 
 Points = NDArray[np.floating[Any]]
 
@@ -188,6 +191,8 @@ class Scene:
     y_up: bool = False
     turning: Literal["none", "flat", "space"] = "none"
     """How the camera may rotate: not at all, in the plane, or freely."""
+    adapted: "Callable[[Projection], Sequence[Layer]] | None" = None
+    """All the layers, suited to a zoom. It is called for every frame."""
 
 
 def coloured_lines(

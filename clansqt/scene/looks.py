@@ -14,10 +14,11 @@ from clansqt.model.document import Document
 from clansqt.model.groups import GroupSet
 from clansqt.model.style import Style
 from clansqt.scene.layers import ColourBar, Key, Legend
-from clansqt.scene.theme import AUTOMATIC_RIM, Colours, soft, tone
+from clansqt.scene.theme import AUTOMATIC_RIM, Colours, paper, soft, tone
 
 UNGROUPED = tone(0.47)
-_ONLY_COLOUR = tone(0.8)
+_ONLY_COLOUR = tone(0.87)
+_PARTING = paper(0.8)
 _MISSING = soft(0.35)
 _UNDER_RIM = 5
 
@@ -111,7 +112,9 @@ def _looks(
         scales.append(legend)
 
     outlines = None
-    chosen = [style.outline_colour, *(look.outline or style.outline_colour for look in group_looks)]
+    # Dark points would run together, so the paper parts them.
+    plain_outline = style.outline_colour or (_PARTING if plain == _ONLY_COLOUR and not colour_by else None)
+    chosen = [plain_outline, *(look.outline or style.outline_colour for look in group_looks)]
     if any(chosen):
         outlines = np.repeat(np.array([each or (0, 0, 0, 0) for each in chosen], np.uint8), counts, axis=0)
         automatic = np.repeat([each is None for each in chosen], counts)

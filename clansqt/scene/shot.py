@@ -8,7 +8,7 @@ import numpy as np
 from clansqt.model.arrays import NO_ROWS, Colour, Rows
 from clansqt.model.camera import Camera
 from clansqt.scene.axes import inside_axes, pixel_lines, set_axes, set_scale_bar
-from clansqt.scene.crowding import adapted
+from clansqt.scene.crowding import suited_to
 from clansqt.scene.fitting import fitted
 from clansqt.scene.labels import PlacedLabel, Placer, Slots
 from clansqt.scene.layers import Labels, Layer, Legend, Scene
@@ -38,7 +38,9 @@ class Viewpoint:
 
 @dataclass(frozen=True, eq=False)
 class Shot:
+    source: Scene
     scene: Scene
+    """The source, suited to the zoom."""
     viewpoint: Viewpoint
     theme: Theme
     layers: list[Layer]
@@ -82,10 +84,13 @@ def compose(
     area = Box(area.left, area.top, area.left + width, area.top + max(area.height, _SMALLEST_PANE))
 
     whole = fitted(scene, rotation_of(camera, scene), area, typesetter)
+    # Adapted layers reach out differently, which changes the fit and so the layers again.
+    for _ in range(2 if scene.adapted else 0):
+        whole = fitted(suited_to(scene, whole), whole.rotation, area, typesetter)
     pane = seen_by(camera, scene, whole)
     if previous and previous.layers and is_fitting(camera) and not previous.panes[0].is_near(whole):
         pane = previous.panes[0].towards(whole, glide)
-    scene, panes = adapted(scene, pane), [pane]
+    source, scene, panes = scene, suited_to(scene, pane), [pane]
     if stereo:
         beside = area._replace(left=area.right, right=area.right + width)
         panes.append(replace(pane, area=beside, rotation=turn((0, 1, 0), style.stereo_angle) @ pane.rotation))
@@ -106,7 +111,9 @@ def compose(
 
     layers = [each for each in marked_layers(scene, viewpoint.selection, theme) if not isinstance(each, Labels)]
     arrived = not is_fitting(camera) or (pane.is_near(whole) and np.allclose(pane.scale, whole.scale, 1e-9, 0))
-    return Shot(scene, viewpoint, theme, layers, panes, whole, arrived, under, over, labels, slots, legend_width)
+    return Shot(
+        source, scene, viewpoint, theme, layers, panes, whole, arrived, under, over, labels, slots, legend_width
+    )
 
 
 def _legends(scene: Scene, viewpoint: Viewpoint) -> list[Legend]:

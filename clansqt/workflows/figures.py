@@ -43,7 +43,7 @@ def with_style(document: Document, **options: Any) -> Document:
 def export_figure(document: Document, path: str | PathLike[str], view: str = "map", **options: Any) -> None:
     """Write a picture of a view as PNG, JPEG, TIFF, SVG or PDF, by the path's extension. Needs no display.
 
-    The options are those of `Figure`: width, height, unit, dpi, magnify, legend, transparent and dark.
+    The options are those of `Figure`: width, height, unit, dpi, magnify, legend, caption, transparent and dark.
     A map that was never laid out is settled first.
     """
     path, figure = Path(path), Figure(**options)
