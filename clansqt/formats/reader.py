@@ -1,5 +1,6 @@
 """What a format's reader offers."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ from clansqt.model.recipe import Note, ReadOptions
 
 Files = tuple[InputFile, ...]
 Finder = Callable[[Sequence[InputFile]], list[Files]]
+
+_CROWD = 64
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,14 @@ class Reader:
     find: Finder
     """The data sets of this format among some files, judged by their start. Never raises for content."""
     read: Callable[[Files, ReadOptions], Reading]
+
+
+def crowds(files: Sequence[InputFile]) -> list[list[InputFile]]:
+    """Files with one extension that are too many to look at each in every way."""
+    by_extension = defaultdict(list)
+    for file in files:
+        by_extension[file.name.rpartition(".")[2] if "." in file.name else ""].append(file)
+    return [alike for alike in by_extension.values() if len(alike) > _CROWD]
 
 
 def each(recognises: Callable[[InputFile], bool]) -> Finder:

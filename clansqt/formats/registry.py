@@ -8,7 +8,7 @@ from typing import Any
 
 from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile
-from clansqt.formats.reader import Files, Reader
+from clansqt.formats.reader import Files, Reader, crowds
 
 PACKAGES = ("clans", "proteins", "parallel", "linguistic", "tabular")
 """The most particular formats first. Each lists its readers in `READERS`."""
@@ -31,6 +31,7 @@ DOCUMENT_WRITERS = {
 """Each takes (document, path) and may return notes."""
 
 EXTENSIONS = (*DOCUMENT_WRITERS, *MATRIX_WRITERS)
+_SAMPLED_FILES = 16
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,11 @@ def find_data(files: Sequence[InputFile]) -> tuple[list[Found], list[InputFile]]
     """The data sets among some files, and the files that no reader claimed."""
     found: list[Found] = []
     left = list(files)
+    alike = crowds(files)
     for reader in readers():
-        data_sets = reader.find(left)
+        # Of thousands of texts, a few show that they are no search hits.
+        passed = {file for crowd in alike if not reader.find(crowd[:: len(crowd) // _SAMPLED_FILES]) for file in crowd}
+        data_sets = reader.find([file for file in left if file not in passed])
         found += (Found(reader, members) for members in data_sets)
         claimed = {file for members in data_sets for file in members}
         left = [file for file in left if file not in claimed]

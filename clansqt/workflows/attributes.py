@@ -19,11 +19,15 @@ from clansqt.model.groups import GroupSet, groups_by_label
 from clansqt.model.recipe import Note
 
 _CLASSIFYING = re.compile(
-    r"fam|genus|branch|clade|(glottolog|ethnologue) \d|group|class|phylum|kingdom|stock|cluster|categor|^(order|language)$",
-    re.I,
+    r"fam|genus|branch|clade|(glottolog|ethnologue) \d|group|class|phylum|kingdom|stock|cluster|categor"
+    r"|^(order|language)$",
+    re.IGNORECASE,
 )
-_BOOKKEEPING = re.compile(r"source|licen[cs]e|terms|note|comment|author|colou?r|kind|sample|(^|[ _])id$", re.I)
+_BOOKKEEPING = re.compile(
+    r"source|licen[cs]e|terms|note|comment|author|colou?r|kind|sample|code|_name$|(^|[ _])id$", re.IGNORECASE
+)
 _TELLABLE_COLOURS = 14
+_NEARLY_BEST = 0.75
 
 
 def attach_table(document: Document, path: str | PathLike[str]) -> tuple[Document, tuple[Note, ...]]:
@@ -76,12 +80,17 @@ def rows_where(content: Dataset | Document, where: Sequence[tuple[str, str]]) ->
 def informative_column(attributes: Sequence[Attribute]) -> str | None:
     """The level of classification whose colours say most about these items."""
     texts = [each for each in attributes if not each.is_numeric and not _BOOKKEEPING.search(each.name)]
-    classifying = [each for each in attributes if _CLASSIFYING.search(each.name) and not each.is_numeric]
+    classifying = [each for each in attributes if _CLASSIFYING.search(each.name) and _has_classes(each)]
     for candidates, least in ((classifying, 0.0), (texts, 0.3)):
         scores = {each.name: _legible_information(each.texts()) for each in candidates}
-        if scores and max(scores.values()) > least:
-            return max(scores, key=scores.__getitem__)
+        if (best := max(scores.values(), default=0)) > least:
+            # Tables list the coarse levels first, and those are the ones that readers know.
+            return next(name for name, score in scores.items() if score >= _NEARLY_BEST * best)
     return None
+
+
+def _has_classes(attribute: Attribute) -> bool:
+    return not attribute.is_numeric or not np.any(attribute.values % 1 > 0)
 
 
 def _legible_information(labels: Sequence[str]) -> float:

@@ -91,7 +91,7 @@ def read_table(files: Files, options: ReadOptions) -> Reading:
 
     def column(*headings: str) -> list[str]:
         places = [place for place in map(table.place, headings) if place is not None]
-        return table.column(places[0]) if places else [""] * len(table.rows)
+        return table.column(places[0]) if places else [""] * len(table.lines)
 
     words = [column(meaning, f"{meaning}s") for meaning in MEANINGS.values()]
     cells = [cell.partition("/")[0] for row in zip(*words, strict=True) for cell in row]

@@ -9,6 +9,7 @@ import numpy as np
 
 from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile
+from clansqt.formats.reader import crowds
 from clansqt.formats.tabular import is_text
 from clansqt.formats.tabular.cells import folded, is_number, restored_text, typed_attribute
 from clansqt.formats.tabular.delimiters import BLANKS
@@ -40,7 +41,8 @@ _LIKENESSES: tuple[tuple[Callable[[str], str], Callable[[str], str]], ...] = (
 def file_lists(files: Sequence[InputFile]) -> list[InputFile]:
     """The tables whose rows are about the other files."""
     stems = {_file_stem(file.name) for file in files}
-    return [file for file in files if _lists(file, stems)]
+    crowded = {file for crowd in crowds(files) for file in crowd}
+    return [file for file in files if (file not in crowded or b"\t" in file.start[:200]) and _lists(file, stems)]
 
 
 def _lists(file: InputFile, stems: set[str]) -> bool:
@@ -52,7 +54,7 @@ def _lists(file: InputFile, stems: set[str]) -> bool:
         table = Sheet(file).table(sample_only=True)
     except UserError:
         return False
-    enough = max(2, min(len(table.rows), len(stems) - 1) / 2)
+    enough = max(2, min(len(table.lines), len(stems) - 1) / 2)
     columns = [table.column(place) for place in range(min(len(table.header), _KEY_COLUMNS))]
     listing = [cells for cells in columns if len(stems.intersection(map(_file_stem, cells))) >= enough]
     # A matrix or an edge list of these files names them too, but in two places.
@@ -99,7 +101,7 @@ def _with_header(table: Table, names: Sequence[str]) -> Table:
     if not recurs and (top[0] not in names or top[0] in table.column(0)):
         return table
     header = ("Name", *(f"Column {place + 1}" for place in range(1, len(table.header))))
-    return replace(table, header=header, rows=[list(table.header), *table.rows], lines=[1, *table.lines])
+    return replace(table, header=header, cells=[*table.header, *table.cells], lines=[1, *table.lines])
 
 
 def _best_key(table: Table, names: Sequence[str], by_index: bool) -> tuple[int, Rows]:
@@ -109,7 +111,7 @@ def _best_key(table: Table, names: Sequence[str], by_index: bool) -> tuple[int, 
         rows = _joined(names, [restored_text(cell) for cell in table.column(place)])
         if np.count_nonzero(rows >= 0) > np.count_nonzero(best[1] >= 0):
             best = place, rows
-        if np.count_nonzero(rows >= 0) >= min(len(names), len(table.rows)):
+        if np.count_nonzero(rows >= 0) >= min(len(names), len(table.lines)):
             break
     keys = table.column(0)
     # Numbers from 1 could be off by one, so they need a heading that says that they are indices.
@@ -150,11 +152,12 @@ def _joined(names: Sequence[str], keys: Sequence[str]) -> Rows:
 
 def _refuse_conflicts(table: Table, key: int, rows: Rows) -> None:
     used = set(rows[rows >= 0].tolist())
-    first_use = {table.rows[row][key]: row for row in used}
-    for row, cells in enumerate(table.rows):
-        other = first_use.get(cells[key], row)
-        if row not in used and cells != table.rows[other]:
-            problem = f"“{cells[key]}” is also on line {table.lines[other]}, with other values."
+    keys = table.column(key)
+    first_use = {keys[row]: row for row in used}
+    for row, name in enumerate(keys):
+        other = first_use.get(name, row)
+        if row not in used and other != row and table.row(row) != table.row(other):
+            problem = f"“{name}” is also on line {table.lines[other]}, with other values."
             raise UserError(f"{problem} Keep one row for each item.", table.path, table.lines[row])
 
 

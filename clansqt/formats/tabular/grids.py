@@ -88,7 +88,7 @@ def guessed_content(table: Table, roles: Sequence[str], transposed: bool) -> str
 
 def has_data(table: Table) -> bool:
     """False for a table that only describes its items, with their family, place or source."""
-    if len(table.rows) < 2 or len(table.header) < 3 or folded(table.header[0]) in ("file", "filename"):
+    if len(table.lines) < 2 or len(table.header) < 3 or folded(table.header[0]) in ("file", "filename"):
         return False
     if any(re.fullmatch(r"\w+_ID", heading) for heading in table.header[1:]):
         return False  # It refers to the other tables of a database.
@@ -129,7 +129,7 @@ def _parts(
     # A row with nothing but its label is a section's title, or a language yet to be filled in.
     rows = [
         (line, row)
-        for line, row in zip(table.lines, table.rows, strict=True)
+        for line, row in zip(table.lines, map(table.row, range(len(table.lines))), strict=True)
         if any(row[at] for at in data) or (row[place] and not transposed)
     ]
     for line, row in rows:

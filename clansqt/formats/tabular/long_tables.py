@@ -37,9 +37,9 @@ def is_long(table: Table) -> bool:
     if not 3 <= len(table.header) <= 12:
         return False
     repeating = [cells for at in range(min(3, len(table.header))) if _repeats(cells := table.column(at))]
-    if len(repeating) < 2 or not (_repeats(table.column(0)) or table.rows[0][0].isdecimal()):
+    if len(repeating) < 2 or not (_repeats(table.column(0)) or table.column(0)[0].isdecimal()):
         return False
-    return len(set(zip(*repeating[:2], strict=True))) > 0.7 * len(table.rows)
+    return len(set(zip(*repeating[:2], strict=True))) > 0.7 * len(table.lines)
 
 
 def guessed_roles(table: Table) -> list[str]:

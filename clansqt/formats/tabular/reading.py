@@ -97,10 +97,11 @@ class _SheetReader:
             advice = "Leave out --values, or add --arrangement matrix if it is one."
             raise UserError(f"This table was read as raw data, not as pair values. {advice}", sheet.path)
         table = sheet.table()
-        if not table.rows:
+        if not table.lines:
             raise UserError("The table has a header but no rows.", sheet.path, sheet.sample[0][0])
+        corner = [table.row(place) for place in range(min(len(table.lines), _PREVIEW_ROWS))]
         if arrangement == "long":
-            roles = self._roles(table.header, table.rows, long_tables.guessed_roles(table), LONG_ROLES)
+            roles = self._roles(table.header, corner, long_tables.guessed_roles(table), LONG_ROLES)
             dataset, notes = long_tables.long_dataset(table, roles)
             return Reading(dataset, (*notes, *_unused(self.preview)))
 
@@ -114,7 +115,7 @@ class _SheetReader:
             raise Question("Which way does the table run?", sheet.path, "transposed", answers, advice)
         self._decide(transposed=transposed)
         guessed = grids.guessed_roles(table, transposed)
-        roles = self._roles(table.header, table.rows, guessed, grid_roles(arrangement, transposed))
+        roles = self._roles(table.header, corner, guessed, grid_roles(arrangement, transposed))
         content = arrangement if arrangement in GRIDS else grids.guessed_content(table, roles, transposed)
         if content is None:
             answers = {each: ARRANGEMENTS[each] for each in GRIDS}

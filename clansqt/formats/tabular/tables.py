@@ -4,11 +4,13 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, compress, cycle, islice
 from pathlib import Path
+from typing import Any
 
 from clansqt.core.errors import UserError
 from clansqt.core.progress import report
@@ -22,25 +24,33 @@ from clansqt.formats.tabular.workbooks import is_workbook, sheet_names, sheet_te
 _SAMPLE_ROWS = 400
 _SAMPLE_CELLS = 20_000
 _SAMPLE_BYTES = 1 << 21
+_BLOCK_CELLS = 5000
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Cells are stripped, empty rows are gone, and each row is as wide as the header."""
+    """Empty rows are gone, and each row is as wide as the header."""
 
     path: Path
     header: tuple[str, ...]
-    rows: list[list[str]]
+    cells: list[str]
+    """Row after row, not yet stripped."""
     lines: list[int]
     """Where each row is in the file."""
+    _columns: dict[int, list[str]] = field(default_factory=dict, init=False)
 
     def place(self, heading: str) -> int | None:
         """Of the first column with this heading, whatever its case and spaces."""
         return next((at for at, each in enumerate(self.header) if folded(each) == folded(heading)), None)
 
     def column(self, place: int) -> list[str]:
-        return [row[place] for row in self.rows]
+        if place not in self._columns:
+            self._columns[place] = list(map(str.strip, self.cells[place :: len(self.header)]))
+        return self._columns[place]
+
+    def row(self, place: int) -> list[str]:
+        return list(map(str.strip, self.cells[place * len(self.header) : (place + 1) * len(self.header)]))
 
 
 def read_table(file: InputFile, sheet: str | None = None) -> Table:
@@ -112,27 +122,31 @@ class Sheet:
 
     def split(self, text: str) -> Iterator[Row]:
         """The rows that hold something other than a comment."""
-        stream = io.StringIO(text, newline="")
+        return self._rows(io.StringIO(text).readlines(), 1)
+
+    def _reader(self, lines: Iterable[str], *, strict: bool = False) -> Any:
+        quoting = csv.QUOTE_MINIMAL if self._quoting else csv.QUOTE_NONE
+        return csv.reader(lines, delimiter=self.delimiter, quoting=quoting, skipinitialspace=True, strict=strict)  # type: ignore[arg-type]
+
+    def _rows(self, lines: Sequence[str], first_line: int) -> Iterator[Row]:
         if self.delimiter == BLANKS:
-            for line, content in enumerate(stream, 1):
+            for line, content in enumerate(lines, first_line):
                 cells = [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(content)]
                 if cells and not _is_comment([content.strip()]):
                     yield line, cells
             return
-        quoting = csv.QUOTE_MINIMAL if self._quoting else csv.QUOTE_NONE
-        parse = partial(csv.reader, delimiter=self.delimiter, quoting=quoting, skipinitialspace=True)  # type: ignore[arg-type]
-        reader, line, start = parse(stream), 1, 0
+        reader, done = self._reader(lines), 0
         try:
             for cells in reader:
                 # A stray quote swallows the lines up to the next one, which then closes no cell.
-                if reader.line_num > line:
-                    next(parse(io.StringIO(text[start : stream.tell()]), strict=True))
+                if reader.line_num > done + 1:
+                    next(self._reader(lines[done : reader.line_num], strict=True))
                 cells = list(map(str.strip, cells))
                 if any(cells) and not _is_comment(cells):
-                    yield line, cells
-                line, start = reader.line_num + 1, stream.tell()
+                    yield first_line + done, cells
+                done = reader.line_num
         except csv.Error as error:
-            raise UserError("A cell opens with a quote that is never closed.", self.path, line) from error
+            raise UserError("A cell opens with a quote that is never closed.", self.path, first_line + done) from error
 
     @cached_property
     def sample(self) -> list[Row]:
@@ -170,22 +184,41 @@ class Sheet:
         if list(widths) == [len(header) + 1] and any(cells[-1] for _, cells in self.sample[1:]):
             header = ["", *header]  # R leaves out the heading above its row names.
         width = max(at for at, cell in enumerate(header) if cell) + 1
-        rows, lines = [], []
-        for line, cells in self.sample if sample_only else self.split(self.text):
-            if line <= header_line or cells == header:
-                continue
-            if len(cells) != width:
-                if not sample_only and (len(cells) < width or any(cells[width:])):
-                    raise self._ragged(line, cells, width)
-                cells = cells[:width] + [""] * (width - len(cells))
-            if not len(rows) % 20_000:
-                report(f"Reading {self.file.name}")
-            rows.append(cells)
-            lines.append(line)
-        kept = [at for at in range(width) if header[at] or any(row[at] for row in rows)]
-        if len(kept) < width:
-            rows = [[row[at] for at in kept] for row in rows]
-        return Table(self.path, tuple(restored_text(header[at]) for at in kept), rows, lines)
+        header = header[:width]
+        if sample_only:
+            lines = [line for line, _ in self.sample[1:]]
+            cells = [cell for _, row in self.sample[1:] for cell in (row + [""] * width)[:width]]
+        else:
+            cells, lines = self._body(header_line, header)
+        kept = [bool(header[at]) or any(map(str.strip, cells[at::width])) for at in range(width)]
+        if not all(kept):
+            cells = list(compress(cells, cycle(kept)))
+        return Table(self.path, tuple(map(restored_text, compress(header, kept))), cells, lines)
+
+    def _body(self, header_line: int, header: list[str]) -> tuple[list[str], list[int]]:
+        """Blocks of plain rows, which most tables consist of, are taken without a look at each."""
+        width, cells, numbers = len(header), [], []
+        lines = io.StringIO(self.text).readlines()
+        reader, done = self._reader(lines), 0
+        while done < len(lines):
+            report(f"Reading {self.file.name}", done, len(lines))
+            rows, stop = [], len(lines)
+            if self.delimiter != BLANKS:
+                with suppress(csv.Error):
+                    rows, stop = list(islice(reader, _BLOCK_CELLS // width + 1)), reader.line_num
+            if done >= header_line and len(rows) == stop - done and _are_plain(rows, header):
+                cells += chain.from_iterable(rows)
+                numbers += range(done + 1, stop + 1)
+            else:
+                for line, row in self._rows(lines[done:stop], done + 1):
+                    if line <= header_line or row[:width] == header:
+                        continue
+                    if len(row) < width or any(row[width:]):
+                        raise self._ragged(line, row, width)
+                    cells += row[:width]
+                    numbers.append(line)
+            done = stop
+        return cells, numbers
 
     def _ragged(self, line: int, cells: Sequence[str], width: int) -> UserError:
         advice = (
@@ -195,6 +228,14 @@ class Sheet:
         )
         problem = f"This row has {counted(len(cells), 'cell')}, but the header has {width}."
         return UserError(f"{problem} {advice}", self.path, line)
+
+
+def _are_plain(rows: Sequence[Sequence[str]], header: Sequence[str]) -> bool:
+    """Whether all are as wide as the header, and none can be empty, a comment or the header again."""
+    if set(map(len, rows)) != {len(header)}:
+        return False
+    firsts = {row[0].strip() for row in rows}
+    return header[0] not in firsts and {first[:1] for first in firsts}.isdisjoint(("", "#", "/"))
 
 
 def _is_comment(cells: Sequence[str]) -> bool:
