@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from clansqt.cli.inputs import print_notes
 from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile
+from clansqt.model.recipe import Note
 
 DEFAULT_CONFIGURATION = Path("clans.conf")
 
@@ -141,6 +143,10 @@ class Call:
         for name, given in self._given.items():
             if name not in self._taken:
                 yield f"{given.spelling} has no effect: {given.flag.unused}."
+
+
+def say(*texts: str) -> None:
+    print_notes(map(Note, texts))
 
 
 def _parsed(words: Sequence[str]) -> Iterator[Given]:

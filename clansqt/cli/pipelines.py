@@ -9,30 +9,21 @@
 Without -saveto, -nogui or -nographics t, the result opens in the window.
 """
 
-import io
 import os
-import re
-import shutil
-import sys
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from statistics import median
 
-from clansqt.cli.classic_flags import FLAGS, Call
+from clansqt.cli.classic_flags import FLAGS, Call, say
 from clansqt.cli.inputs import print_notes
 from clansqt.cli.terminal import showing_progress
 from clansqt.core.errors import UserError
 from clansqt.core.progress import core_count
-from clansqt.formats.files import InputFile, gather
+from clansqt.core.wording import counted
 from clansqt.formats.questions import Question
 from clansqt.model.document import Document
-from clansqt.model.edges import EdgeRule
-from clansqt.model.forces import Forces
-from clansqt.model.pairs import Kind, PairList
-from clansqt.model.recipe import Note
+from clansqt.model.pairs import Kind
 from clansqt.workflows import layout
 from clansqt.workflows.opening import make_recipe, open_recipe
 
@@ -56,31 +47,33 @@ def run(words: Sequence[str]) -> None:
     if call.take("help"):
         flags = ", ".join(flag.spellings.split()[0] for flag in FLAGS)
         print(f"{__doc__}\n{textwrap.fill(f'Flags: {flags}.', 100)}")
-        return None
+        return
     if call.configuration:
-        _say(f"Flags were read from {call.configuration}.")
+        say(f"Flags were read from {call.configuration}.")
     _limit_cores(call)
-    verbose, no_window = call.take("verbose", 1) > 0, call.take("nographics")
-    source = _source(call)
-    if not (call.is_clans2 or no_window or call.has("saveto")):
-        return _in_window(call, source)
+    verbose, source = call.take("verbose", 1) > 0, _source(call)
+    if call.take("nographics") or call.is_clans2 or call.has("saveto"):
+        _headless(call, source, verbose)
+    else:
+        _in_window(call, source)
+
+
+def _headless(call: Call, source: str | None, verbose: bool) -> None:
     if source is None:
         raise UserError("There is no input. Give -load MAP, -infile FASTA, or -olddata MAP with -newseqs FASTA.")
     target = _target(call, source)
-    is_delimited = call.take("output_format") == "delimited"
+    is_delimited, rounds = call.take("output_format") == "delimited", call.take("dorounds", -1)
     with showing_progress():
-        document = _adjusted(_obtained(call, source), call)
-        document = _with_clusters(document, call)
-        rounds = call.take("dorounds", -1)
-        _say(*call.unused())
-        document = _laid_out(document, rounds, call.is_clans2)
-        _write(document, target, is_delimited)
+        document = _prepared(call, source)
+        _write(_laid_out(document, rounds, call.is_clans2), target, is_delimited)
     if verbose:
-        print(f"Saved {document.size:,} items and {document.pairs.count:,} pairs to {target}")
+        print(f"Saved {counted(document.size, 'item')} and {counted(document.pairs.count, 'pair')} to {target}")
 
 
-def _say(*texts: str) -> None:
-    print_notes(map(Note, texts))
+def _prepared(call: Call, source: str) -> Document:
+    document = _with_clusters(_adjusted(_obtained(call, source), call), call)
+    say(*call.unused())
+    return document
 
 
 def _limit_cores(call: Call) -> None:
@@ -88,7 +81,7 @@ def _limit_cores(call: Call) -> None:
         if (cores := call.take("cpu")) > 0:
             os.environ["CLANSQT_CORES"] = str(min(cores, core_count()))
         else:
-            _say(f"-cpu or -cores must be 1 or more to have an effect, not {cores}.")
+            say(f"-cpu or -cores must be 1 or more to have an effect, not {cores}.")
 
 
 def _source(call: Call) -> str | None:
@@ -102,7 +95,7 @@ def _target(call: Call, source: str) -> Path:
     if not call.has("saveto"):
         if call.is_clans2 or source == "load":
             raise UserError("A run without the window needs -saveto FILE.")
-        _say(f"Without -saveto, the map goes to {_SEARCH_RESULT}. No tmpblasthsp.txt is written.")
+        say(f"Without -saveto, the map goes to {_SEARCH_RESULT}. No tmpblasthsp.txt is written.")
     target = Path(call.take("saveto", _SEARCH_RESULT))
     if target.is_dir() or not target.absolute().parent.is_dir():
         raise UserError("-saveto needs the name of a file in a folder that exists.", target)
@@ -119,25 +112,29 @@ def _in_window(call: Call, source: str | None) -> None:
         raise UserError("There is no display to open the window on. Add -saveto FILE to run without one.")
     if source is None or (source == "load" and not any(map(call.has, (*_CHANGING, "input_format")))):
         paths = [call.take("load")] if source else []
-        _say(*call.unused())
+        say(*call.unused())
         run_window(paths)
         return
     with showing_progress():
-        document = _with_clusters(_adjusted(_obtained(call, source), call), call)
-    _say(*call.unused())
+        document = _prepared(call, source)
     run_window([], document=document, title=Path(call.take(source)).name)
 
 
 def _obtained(call: Call, source: str) -> Document:
     if source == "infile":
-        return _searched(call)
+        from clansqt.cli.classic_search import searched
+
+        return searched(call)
     document = _loaded(call, call.take(source))
     if source == "olddata" and call.has("newseqs"):
-        from clansqt.workflows.extending import extended
+        from clansqt.workflows.extending import ForeignScale, extended
 
         # Alignments are exact and symmetric, so Java's one-way search and its check are one and the same.
         afresh = call.take("exhaustive", 1) == 2
-        document, notes = extended(document, [call.take("newseqs")], afresh=afresh, max_evalue=call.take("eval"))
+        try:
+            document, notes = extended(document, [call.take("newseqs")], afresh=afresh, max_evalue=call.take("eval"))
+        except ForeignScale as error:
+            raise UserError(f"{error} For that, add -exhaustive 2.", call.take(source)) from None
         print_notes(notes)
     return document
 
@@ -153,68 +150,13 @@ def _loaded(call: Call, path: str) -> Document:
         # CLANS 2 takes a bare list of pairs for E-values, and Java for attractions.
         kind = Kind.EVALUE if call.is_clans2 or is_network else Kind.ATTRACTION
         opened = open_recipe(make_recipe(path, values=kind))
-        _say(f"The file does not say what its values are. They are read as {kind.label}s, as CLANS does.")
+        say(f"The file does not say what its values are. They are read as {kind.label}s, as CLANS does.")
     print_notes(opened.remarks)
     document = opened.document
     if document.rule.cutoff is None and not document.rule.strongest:
         defaults = {Kind.EVALUE: 1e-4, Kind.ATTRACTION: 0.1} if call.is_clans2 else {Kind.EVALUE: 0.1}
         document = document.changed(rule=replace(document.rule, cutoff=defaults.get(document.pairs.kind)))
     return document
-
-
-def _searched(call: Call) -> Document:
-    """Every record keeps its place, since scripts count on the numbering."""
-    from clansqt.formats.proteins.fasta import read_sequences
-    from clansqt.measures.search.pairs import pairs_among_all
-    from clansqt.measures.search.settings import SearchSettings
-
-    path = call.take("infile")
-    if path.lower() == "stdin":
-        files = [InputFile(Path(path), partial(io.BytesIO, sys.stdin.buffer.read()))]
-    else:
-        files = gather([path])
-    records, notes = read_sequences(files)
-    if len(records.names) < 2:
-        raise UserError("A search needs at least two sequences.", path)
-    least_score = call.take("scval", -1)
-    settings = SearchSettings(
-        program=_program(call),
-        max_evalue=call.take("eval", 1.0 if call.is_clans2 else 10.0),
-        matrix=call.take("matrix", "BLOSUM62").upper(),
-        bits_per_residue=least_score > 0,
-    )
-    pairs, remarks = pairs_among_all(records.names, records.sequences, settings)
-    print_notes((*notes, *remarks))
-    document = Document(records.names, pairs, records.sequences, records.attributes, rule=EdgeRule(1e-4))
-    if least_score > 0:
-        cutoff = least_score
-    elif call.is_clans2:
-        return document
-    else:
-        lengths = [len(sequence) for sequence in records.sequences if sequence] or [1]
-        space = settings.scoring.search_space(median(lengths), len(lengths), sum(lengths))
-        pairs = replace(pairs, values=pairs.values / space)
-        cutoff = call.take("pval", -1)
-        cutoff = cutoff if cutoff >= 0 else min(0.1, settings.max_evalue)
-    kept = pairs.values >= cutoff if least_score > 0 else pairs.values <= cutoff
-    pairs = PairList(pairs.size, pairs.kind, pairs.first[kept], pairs.second[kept], pairs.values[kept])
-    forces = Forces() if call.is_clans2 else Forces(repulsion=0.5)
-    return document.changed(pairs=pairs, rule=EdgeRule(cutoff), forces=forces)
-
-
-def _program(call: Call) -> str:
-    """Only a known program on the PATH is run, since a clans.conf in the folder can set the flag."""
-    from clansqt.measures.search.settings import PROGRAMS
-
-    command = call.take("blastpath", "").strip()
-    if not command:
-        return "built-in"
-    names = (re.split(r"[/\\]", word)[-1].removesuffix(".exe") for word in command.split())
-    program = next((name for name in names if name in PROGRAMS and shutil.which(name)), "built-in")
-    if command != program:
-        instead = "the built-in search" if program == "built-in" else f"{program} from the PATH, with its defaults,"
-        _say(f"-blastpath “{command}” is not run as it stands; {instead} takes its place.")
-    return program
 
 
 def _adjusted(document: Document, call: Call) -> Document:
@@ -248,13 +190,13 @@ def _laid_out(document: Document, rounds: int, is_clans2: bool) -> Document:
     cools = document.forces.cooling < 1
     if rounds > 0:
         if is_clans2 and cools:
-            _say("As in CLANS 2, cooling makes the rounds go on until the map is cold, whatever -dorounds says.")
+            say("As in CLANS 2, cooling makes the rounds go on until the map is cold, whatever -dorounds says.")
         return layout.run_rounds(document, _UNTIL_COLD if is_clans2 and cools else rounds)
     if rounds < 0 or is_clans2:
         return document
     if cools:
         return layout.run_rounds(document, _UNTIL_COLD)
-    _say("-dorounds 0 means no limit, and Java CLANS would never stop. The map is settled instead.")
+    say("-dorounds 0 means no limit, and Java CLANS would never stop. The map is settled instead.")
     return layout.settle(document)
 
 

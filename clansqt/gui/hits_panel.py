@@ -1,17 +1,19 @@
 """Hits along a sequence: how many cover each residue, by group. Picking a region selects its hits."""
 
-from dataclasses import dataclass
+import textwrap
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF, QShowEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from clansqt.core.wording import counted
+from clansqt.gui.coverage_plot import Band, CoveragePlot
 from clansqt.gui.jobs import Latest
 from clansqt.gui.widgets import STRETCH, Counter, column, plain_label, plain_tip, row
 from clansqt.gui.workbench import Workbench
-from clansqt.model.arrays import Colour, Floats
+from clansqt.measures.search.screening import MAX_RESIDUES, bare
 from clansqt.model.document import Document
 
 if TYPE_CHECKING:
@@ -25,7 +27,6 @@ _ASK = "Select one sequence to see which of its parts the sequences linked to it
 
 def _coverage(document: Document, query: int) -> "Coverage":
     from clansqt.measures.search.matches import coverage
-    from clansqt.measures.search.screening import MAX_RESIDUES, bare
     from clansqt.workflows.extending import search_settings
 
     edges, place, sequences = document.edges, np.searchsorted(document.rows, query), document.sequences or ()
@@ -34,13 +35,7 @@ def _coverage(document: Document, query: int) -> "Coverage":
     return coverage(bare(sequences[query])[:MAX_RESIDUES], rows, targets, search_settings(document).scoring)
 
 
-@dataclass(frozen=True)
-class _Band:
-    colour: Colour
-    tops: Floats
-
-
-def _bands(coverage: "Coverage", document: Document) -> list[_Band]:
+def _bands(coverage: "Coverage", document: Document) -> list[Band]:
     """Stacked from the group with most hits upwards."""
     owners = document.groups.owners(document.size)[coverage.rows]
     groups, counts = np.unique(owners[owners >= 0], return_counts=True)
@@ -48,80 +43,8 @@ def _bands(coverage: "Coverage", document: Document) -> list[_Band]:
     stacked, bands = np.zeros(len(owners), bool), []
     for group in groups[np.argsort(-counts, kind="stable")][:_MOST_GROUPS]:
         stacked |= owners == group
-        bands.append(_Band(document.groups.groups[group].look.colour, coverage.depth(stacked)[residues] * 1.0))
-    return bands if stacked.all() else [*bands, _Band(_OTHERS, coverage.depth()[residues] * 1.0)]
-
-
-class CoveragePlot(QWidget):
-    picked = Signal(int, int, object)
-    """The first and last residue, counted from 1, and the drag that they belong to."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Hits at each residue")
-        self.setFixedHeight(220)
-        self.setCursor(Qt.CursorShape.IBeamCursor)
-        self.region: tuple[int, int] | None = None
-        self.length, self._bands = 1, list[_Band]()
-        self._anchor, self._gesture = 1, object()
-
-    def show_bands(self, length: int, bands: list[_Band]) -> None:
-        self.length, self._bands = length, bands
-        self.update()
-
-    @property
-    def area(self) -> QRectF:
-        line = self.fontMetrics().height()
-        return QRectF(self.rect()).adjusted(1, line + 2, -1, -line - 4)
-
-    def paintEvent(self, _: QPaintEvent) -> None:
-        area, palette = self.area, self.palette()
-        highest = max((band.tops.max() for band in self._bands), default=1)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(area, palette.base())
-            painter.setPen(Qt.PenStyle.NoPen)
-            for band in reversed(self._bands):
-                xs = np.linspace(area.left(), area.right(), len(band.tops) + 1).repeat(2)
-                ys = area.bottom() - np.r_[0, band.tops.repeat(2), 0] / highest * (area.height() - 4)
-                painter.setBrush(QColor(*band.colour[:3]))
-                painter.drawPolygon(QPolygonF(list(map(QPointF, xs.tolist(), ys.tolist()))))
-            if self.region:
-                left, right = self._x(self.region[0] - 1), self._x(self.region[1])
-                wash = palette.base().color()
-                wash.setAlpha(150)
-                painter.fillRect(area.adjusted(0, 0, left - area.right(), 0), wash)
-                painter.fillRect(area.adjusted(right - area.left(), 0, 0, 0), wash)
-                painter.setPen(palette.text().color())
-                for x in left, right:
-                    painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()))
-            painter.setPen(palette.mid().color())
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(area)
-            painter.setPen(palette.placeholderText().color())
-            align, frame = Qt.AlignmentFlag, self.rect()
-            painter.drawText(frame, align.AlignTop | align.AlignLeft, f"Up to {highest:,.0f} hits a residue")
-            for text, side in (
-                ("1", align.AlignLeft),
-                ("Residue", align.AlignHCenter),
-                (f"{self.length:,}", align.AlignRight),
-            ):
-                painter.drawText(frame, align.AlignBottom | side, text)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._anchor, self._gesture = self._residue(event), object()
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton:
-            self.picked.emit(*sorted((self._anchor, self._residue(event))), self._gesture)
-
-    def _x(self, residues: int) -> float:
-        return self.area.left() + self.area.width() * residues / self.length
-
-    def _residue(self, event: QMouseEvent) -> int:
-        share = (event.position().x() - self.area.left()) / self.area.width()
-        return min(max(int(share * self.length) + 1, 1), self.length)
+        bands.append(Band(document.groups.groups[group].look.colour, coverage.depth(stacked)[residues] * 1.0))
+    return bands if stacked.all() else [*bands, Band(_OTHERS, coverage.depth()[residues] * 1.0)]
 
 
 class HitsPanel(QWidget):
@@ -176,27 +99,28 @@ class HitsPanel(QWidget):
         self._details.hide()
         self.heading.setVisible(query is not None)
         if query is None:
-            return self.status.setText(_ASK if document.sequences else "This map has no sequences.")
+            self.status.setText(_ASK if document.sequences else "This map has no sequences.")
+            return
         name = document.names[query]
-        self.heading.setText(
-            self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 440).replace("|", "|\u200b")
-        )
+        # Without a chance to break, a long accession would widen the panel.
+        shown = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 440)
+        self.heading.setText("\u200b".join(textwrap.wrap(shown, 20, drop_whitespace=False)))
         self.heading.setToolTip(plain_tip(name))
-        if not (document.sequences and document.sequences[query]):
-            return self.status.setText("This item has no sequence.")
-        self.status.setText("Aligning…")
-        if self.isVisible():
+        has_sequence = document.sequences and bare(document.sequences[query])
+        self.status.setText("Aligning…" if has_sequence else "This item has no sequence.")
+        if has_sequence and self.isVisible():
             self._latest.request(lambda: _coverage(document, query), self._show)
-        return None
 
     def _show(self, coverage: "Coverage") -> None:
         if not len(coverage.rows):
-            return self.status.setText("No sequence is linked to it at this cutoff.")
+            self.status.setText("No sequence is linked to it at this cutoff.")
+            return
         self._coverage = coverage
         self._draw()
         self._show_ends(1, coverage.length)
-        self.status.setText(f"{len(coverage.rows):,} hits at this cutoff. Drag over a region to select its hits.")
-        return self._details.show()
+        hits = counted(len(coverage.rows), "hit")
+        self.status.setText(f"{hits} at this cutoff. Drag over a region to select its hits.")
+        self._details.show()
 
     def _draw(self) -> None:
         if self._coverage:

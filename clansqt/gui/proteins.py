@@ -1,6 +1,6 @@
 """Commands for sequences, and the exports of items."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 
 from clansqt.core.wording import counted
 from clansqt.gui.commands import Command
-from clansqt.gui.forms import SettingsForm, confirmed
+from clansqt.gui.forms import confirmed
 from clansqt.gui.shell import Shell
 from clansqt.gui.widgets import STRETCH, button, column, plain_label, row
+from clansqt.gui.workbench import Workbench
 from clansqt.model.arrays import as_rows
 from clansqt.model.document import Document
+from clansqt.model.recipe import Note
 
 if TYPE_CHECKING:
     from clansqt.workflows.grouping import Grouping
@@ -153,6 +155,7 @@ def _show_text(shell: Shell) -> None:
     selection = shell.workbench.selection
     text = "".join(fasta_records(shell.workbench.document, selection.tolist()))
     shown = QPlainTextEdit(readOnly=True, accessibleName="Sequences")
+    shown.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
     shown.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
     shown.setPlainText(text[:_SHOWN_CHARACTERS])
     count = counted(len(selection), "sequence")
@@ -172,26 +175,36 @@ def _show_text(shell: Shell) -> None:
 
 
 def _extend(shell: Shell) -> None:
-    from clansqt.workflows.extending import ExtendSettings, extended
+    if paths := shell.ask_open_paths("Add sequences", _FASTA_FILES, several=True):
+        _search_and_add(shell, paths, afresh=False)
 
-    workbench = shell.workbench
-    paths = shell.ask_open_paths("Add sequences", _FASTA_FILES, several=True)
-    form = SettingsForm(ExtendSettings())
-    about = "The new sequences are compared with the map's and with each other, and placed beside their relatives."
-    if not paths or not confirmed(shell, "Add sequences", plain_label(about), form):
-        return
-    afresh = form.settings.afresh
-    size = workbench.document.size
 
-    def add(result: "Grouping") -> None:
-        grown, notes = result
-        now = workbench.document
-        # The look and the camera may have changed during the search.
-        grown = grown.changed(style=now.style, cameras=now.cameras, views=now.views, forces=now.forces)
-        grown = grown.changed(group_sets=now.group_sets, active_set=now.active_set)
-        workbench.edit("Add sequences", grown, selection=as_rows(range(size, grown.size)))
-        workbench.tell(f"Added and selected {counted(grown.size - size, 'sequence')}.")
-        workbench.note(notes)
+def _search_and_add(shell: Shell, paths: list[Path], afresh: bool) -> None:
+    from clansqt.workflows.extending import ForeignScale, extended
 
-    inputs = ("names", "pairs", "rule", "scope", "attributes")
-    workbench.run("Adding sequences", lambda document: extended(document, paths, afresh=afresh), add, inputs=inputs)
+    def search(document: Document) -> "Grouping | ForeignScale":
+        try:
+            return extended(document, paths, afresh=afresh)
+        except ForeignScale as error:
+            return error
+
+    def follow(result: "Grouping | ForeignScale") -> None:
+        if not isinstance(result, ForeignScale):
+            _add(shell.workbench, *result)
+        elif confirmed(shell, "Add sequences", plain_label(f"{result} Search afresh?")):
+            _search_and_add(shell, paths, afresh=True)
+
+    shell.workbench.run("Adding sequences", search, follow, inputs=("names", "pairs", "rule", "scope", "attributes"))
+
+
+def _add(workbench: Workbench, grown: Document, notes: Sequence[Note]) -> None:
+    added, step = as_rows(range(workbench.document.size, grown.size)), object()
+    # The rest, such as the look and the groups, may have been edited during the search.
+    fields = ("names", "sequences", "pairs", "attributes", "rule", "recipe", "scope", "positions")
+    grown = workbench.document.changed(**{name: getattr(grown, name) for name in fields})
+    workbench.edit("Add sequences", grown, gesture=step, selection=added)
+    if grown.laid_out and grown.positions is not None:
+        # New pairs set the whole map moving. Positions given after them stop it, as a drag does.
+        workbench.change("Add sequences", gesture=step, positions=grown.positions.copy())
+    workbench.tell(f"Added and selected {counted(len(added), 'sequence')}.")
+    workbench.note(notes)

@@ -1,7 +1,7 @@
 """Adding sequences to a map that keeps its positions and groups."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from clansqt.core.errors import UserError
-from clansqt.core.settings import Settings, option
 from clansqt.formats.files import gather
 from clansqt.formats.proteins.fasta import read_sequences
 from clansqt.measures.search.screening import bare, screened
@@ -20,20 +19,18 @@ from clansqt.model.document import Document
 from clansqt.model.edges import EdgeRule
 from clansqt.model.pairs import Kind, PairList, Pairs
 from clansqt.model.recipe import Note, Recipe
+from clansqt.workflows.layout import complete, start_run
 
 if TYPE_CHECKING:
     from clansqt.measures.search.scale import Scale
 
 ADDED_FROM = "Added from"
 
+_REPEATED = "Sequences that were in the map already"
 
-@dataclass(frozen=True)
-class ExtendSettings(Settings):
-    afresh: bool = option(
-        False,
-        "Search all pairs afresh",
-        "Replace the map's values too. A map needs this if they do not come from a sequence search.",
-    )
+
+class ForeignScale(UserError):
+    """The map's values do not come from a sequence search."""
 
 
 def search_settings(document: Document) -> SearchSettings:
@@ -51,7 +48,10 @@ def extended(
     afresh: bool = False,
     max_evalue: float | None = None,
 ) -> tuple[Document, tuple[Note, ...]]:
-    """With the FASTA files' sequences as its last items, each placed beside its closest relatives."""
+    """With the FASTA files' sequences as its last items, settled among the old ones, which stay in place.
+
+    `afresh` replaces the map's own values too.
+    """
     from clansqt.measures.search.pairs import pairs_among_all
     from clansqt.measures.search.scale import Scale, scale_of
 
@@ -64,11 +64,12 @@ def extended(
     settings = search_settings(document)
     settings = settings if max_evalue is None else replace(settings, max_evalue=max_evalue)
     names, sequences, origins, notes = _new_records(document, old, paths)
+    recipe = _grown_recipe(document.recipe, paths, repeats=any(note.text == _REPEATED for note in notes))
     scale = scale_of(document.pairs, old, usable, settings)
     if scale is None and not afresh:
-        raise UserError(
+        raise ForeignScale(
             "This map's values do not follow its sequences' alignments, so new pairs cannot be put on "
-            "their scale. Search all pairs afresh (-exhaustive 2) to replace them with E-values."
+            "their scale. Searching all pairs afresh replaces them with E-values."
         )
     rule = document.rule
     if scale is None:
@@ -87,10 +88,12 @@ def extended(
         pairs=found if afresh else _joined(document.pairs, found, rule),
         attributes=_grown_attributes(document, origins),
         rule=rule,
-        recipe=_grown_recipe(document.recipe, paths),
+        recipe=recipe,
     )
     if document.positions is not None:
         grown = grown.changed(positions=_placed(document.positions, found, document.forces.dims))
+    if document.laid_out:
+        grown = complete(start_run(grown, movable=as_rows(range(document.size, grown.size)))).applied_to(grown)
     return grown, (*notes, *remarks, *_about(scale))
 
 
@@ -107,7 +110,7 @@ def _new_records(
     names, taken = tuple(records.names[row] for row in rows), set(document.names)
     skipped = tuple(name for name, new in zip(records.names, is_new, strict=True) if not new)
     remarks = (
-        Note("Sequences that were in the map already", skipped),
+        Note(_REPEATED, skipped),
         Note(
             "New sequences that share their name with another item",
             tuple(each for each in names if each in taken),
@@ -136,14 +139,13 @@ def _grown_attributes(document: Document, origins: list[str]) -> tuple[Attribute
     return (*(each.take(rows) for each in document.attributes if each is not earlier), added)
 
 
-def _grown_recipe(recipe: Recipe | None, paths: Sequence[str | PathLike[str]]) -> Recipe | None:
-    """Recomputing from other sources than FASTA would lose the new items."""
+def _grown_recipe(recipe: Recipe | None, paths: Sequence[str | PathLike[str]], repeats: bool) -> Recipe | None:
+    """None where recomputing would lose the new items, or would read the `repeats` from two files."""
     if recipe is None or recipe.measure != "sequences" or recipe.where:
         return None
-    return replace(
-        recipe,
-        sources=tuple(dict.fromkeys([*recipe.sources, *(str(Path(each).absolute()) for each in paths)])),
-    )
+    sources = tuple(dict.fromkeys([*recipe.sources, *(str(Path(each).absolute()) for each in paths)]))
+    from_a_map = any(each.lower().endswith(".clans") for each in recipe.sources)
+    return None if from_a_map or (repeats and sources != recipe.sources) else replace(recipe, sources=sources)
 
 
 def _placed(old: Floats, found: PairList, dims: int) -> Floats:

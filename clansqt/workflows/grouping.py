@@ -22,7 +22,7 @@ from clansqt.model.recipe import Note
 Grouping = tuple[Document, tuple[Note, ...]]
 
 PATTERNS = {
-    "Organism in brackets": r"\[((?:\[[^\]]*\]|[^\[\]])+)\]",
+    "Organism in brackets": r"\[((?:\[[^\[\]]*\]|[^\[\]])+)\]",
     "Genus in brackets": r"\[\[?(?:Candidatus )?([A-Z][a-z]+)",
     "UniProt organism (OS=)": r"OS=(.+?)(?= [A-Z]{2}=|$)",
     "UniProt gene (GN=)": r"GN=(\S+)",

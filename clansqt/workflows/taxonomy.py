@@ -12,7 +12,7 @@ from clansqt.model.attributes import Attribute
 from clansqt.model.document import Document
 from clansqt.model.groups import groups_by_label
 from clansqt.model.recipe import Note
-from clansqt.workflows.grouping import Grouping
+from clansqt.workflows.grouping import PATTERNS, Grouping
 
 if TYPE_CHECKING:
     from clansqt.formats.proteins.taxdump import Lineage
@@ -24,7 +24,7 @@ LINEAGE = "NCBI lineage"
 _RANK_ALIASES = {"superkingdom": "domain", "acellular root": "domain"}
 _TAXON_ID = re.compile(r"(?:\bOX|tax_?id|\btaxon)[=:|] ?(\d{1,9})\b", re.IGNORECASE)
 _TAGGED = re.compile(r"\b(?:OS|Tax|organism)=(.+?)(?= \w+=|\]|$)")
-_BRACKETED = re.compile(r"\[((?:\[[^\[\]]*\]|[^\[\]])+)\]")
+_BRACKETED = re.compile(PATTERNS["Organism in brackets"])
 _MOST_WORDS = 6
 
 

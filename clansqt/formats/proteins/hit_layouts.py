@@ -49,8 +49,8 @@ def hit_layout(file: InputFile, fewest_columns: int = 4) -> HitLayout | None:
     layout = _by_headings(content, rows) or _by_standard_columns(rows) or _by_tiny_values(rows, fewest_columns)
     if layout is None:
         return None
-    cells = (cell for cells in _sample(rows, layout.separator) for cell in cells)
-    return replace(layout, decimal_comma=any("," in cell and _number(cell) >= 0 for cell in cells))
+    values = (cells[layout.columns[2]] for cells in _sample(rows, layout.separator) if len(cells) >= layout.width)
+    return replace(layout, decimal_comma=any("," in cell and _number(cell) >= 0 for cell in values))
 
 
 def _by_headings(content: Lines, rows: Lines) -> HitLayout | None:
