@@ -22,10 +22,12 @@ _GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\0"
 def decode(data: bytes, path: Path) -> str:
     from charset_normalizer import from_bytes
 
-    readings = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False)
+    # Its guesses from how ordinary a text looks are turned off: they take phonetic symbols for garbage.
+    readings = from_bytes(
+        data, cp_isolation=list(_ENCODINGS), steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
+    )
     if not readings:
         raise UserError("This is not text in UTF-8, UTF-16 or Windows-1252.", path)
-    # The library's own favourite goes by how ordinary the text looks, which phonetic symbols do not.
     return str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
 
 
@@ -132,6 +134,8 @@ class InputFile:
 
     @cached_property
     def data(self) -> bytes:
+        if len(self.start) < _HEAD_BYTES:
+            return self.start
         whole = io.BytesIO()
         whole.writelines(self.chunks())
         return whole.getvalue()

@@ -86,11 +86,12 @@ class Pairs(ABC):
     @cached_property
     def closeness_range(self) -> tuple[float, float]:
         """The smallest and largest finite closeness; zeros if there is none."""
-        finite = np.isfinite(self.closeness)
-        if not finite.any():
-            return 0.0, 0.0
-        values = self.closeness if finite.all() else self.closeness[finite]
-        return float(values.min()), float(values.max())
+        values = self.closeness
+        low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+        if not (np.isfinite(low) and np.isfinite(high)):
+            values = values[np.isfinite(values)]
+            low, high = (values.min(), values.max()) if len(values) else (0, 0)
+        return float(low), float(high)
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,14 +160,18 @@ class PairList(Pairs):
     def _merged(self) -> _Merged:
         if self.is_merged:
             return _Merged(self.first, self.second, self.values)
-        distinct = self.first != self.second
-        first, second, values = self.first[distinct], self.second[distinct], self.values[distinct]
-        keys = (np.minimum(first, second).astype(np.int64) << 32) | (np.maximum(first, second) << 1)
-        keys |= first > second
-        order = np.argsort(keys, kind="stable")
-        keys, values = keys[order], values[order]
+        first, second, values = self.first, self.second, self.values
+        if not (distinct := first != second).all():
+            first, second, values = first[distinct], second[distinct], values[distinct]
+        # The lower item, the higher one, and the direction.
+        item_bits = int(self.size).bit_length()
+        keys = np.minimum(first, second).astype(np.int64)
+        keys <<= item_bits + 1
+        keys |= np.maximum(first, second) << 1 | (first > second)
+        values = values[_sort_stably(keys, 2 * item_bits + 1)]
         pair_starts = _run_starts(keys >> 1)
-        ends = as_rows(keys[pair_starts] >> 32), as_rows((keys[pair_starts] & 0xFFFFFFFF) >> 1)
+        pair_keys = keys[pair_starts] >> 1
+        ends = as_rows(pair_keys >> item_bits), as_rows(pair_keys & (1 << item_bits) - 1)
         if len(pair_starts) == len(keys):
             return _Merged(*ends, values)
 
@@ -222,8 +227,26 @@ class PairList(Pairs):
         return float(found[0]) if len(found) else np.nan
 
 
+def _sort_stably(keys: NDArray[np.int64], key_bits: int) -> NDArray[np.int64]:
+    """Sorts in place, and returns where each key was."""
+    place_bits = len(keys).bit_length()
+    if key_bits + place_bits > 63:
+        order = np.argsort(keys, kind="stable")
+        keys[:] = keys[order]
+        return order
+    # numpy sorts plain numbers ten times as fast as it finds their order.
+    keys <<= place_bits
+    keys |= np.arange(len(keys))
+    keys.sort()
+    order = keys & (1 << place_bits) - 1
+    keys >>= place_bits
+    return order
+
+
 def _run_starts(keys: NDArray[np.int64]) -> Places:
-    return np.flatnonzero(np.diff(keys, prepend=-1))
+    starts = np.ones(len(keys), dtype=bool)
+    np.not_equal(keys[1:], keys[:-1], out=starts[1:])
+    return np.flatnonzero(starts)
 
 
 def _run_means(values: Floats, starts: Places) -> Floats:

@@ -22,6 +22,7 @@ KNOWN_BLOCKS = (
 
 _TAG = re.compile(rb"<(/?)(\w+)>[ \t]*\n")
 _PIECE_BYTES = 1 << 20
+_MOST_BLOCKS = 10_000
 
 
 class Line(NamedTuple):
@@ -76,6 +77,7 @@ class Scanner:
         self._file = file
         self._line = 1
         self._has_edges = False
+        self._tag_count = 0
         self.open_block = OUTSIDE
         """After the last piece: the block that the file ends in."""
 
@@ -115,6 +117,11 @@ class Scanner:
             raise UserError(message, self._file.path, self._line)
         if closes and name != self.open_block:
             raise UserError(f"</{name}> closes a block that no <{name}> began.", self._file.path, self._line)
+        self._tag_count += 1
+        if self._tag_count > 2 * _MOST_BLOCKS:
+            raise UserError(
+                f"The file has more than the limit of {_MOST_BLOCKS:,} blocks.", self._file.path, self._line
+            )
         self.open_block = OUTSIDE if closes else name
         self._has_edges |= name in EDGE_BLOCKS
         self._line += 1

@@ -5,9 +5,11 @@ through numpy in a small block, which so never waits for the compiler, and a ker
 """
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clansqt.core import limits
 from clansqt.core.progress import in_blocks
@@ -17,11 +19,12 @@ from clansqt.formats.numbers.floats import WORTH_COMPILING, format_floats
 from clansqt.model.arrays import Floats, Rows, as_rows
 from clansqt.model.pairs import Kind, PairList
 
-Columns = tuple[Rows, Rows, Floats]
+Columns = Sequence[NDArray[Any]]
+"""The two items and the value of each row."""
 
 _TYPES = np.dtype([("first", np.int32), ("second", np.int32), ("value", np.float64)])
 _FORMS = {"hsp": "0 1:1e-20", "att": "0 1 0.5"}
-_LINES_AT_ONCE = 1 << 15
+_LINES_AT_ONCE = 25_000
 
 
 class EdgeLines:
@@ -55,48 +58,55 @@ class EdgeLines:
         regular_lines = _by_kernel if self._line_count > WORTH_COMPILING else _by_numpy
         for piece in self._waiting:
             if piece.data and not piece.data.isspace():
-                columns = regular_lines(piece)
-                if columns is None or not np.isfinite(columns[2]).all():
-                    columns = _any_lines(piece)
-                self._append(columns, piece)
+                room = self._room(len(piece.data) // 2)
+                count = regular_lines(piece, room)
+                if count is None:
+                    count = _filled(room, _any_lines(piece))
+                if count:
+                    self._accept([column[:count] for column in room], piece)
         self._waiting.clear()
 
-    def _append(self, columns: Columns, piece: Piece) -> None:
+    def _room(self, count: int) -> Columns:
+        start, stop = self._row_count, self._row_count + count
+        for place, column in enumerate(self._columns):
+            if stop > len(column):
+                # Room that is never written costs no memory.
+                self._columns[place] = np.empty(3 * stop, column.dtype)
+                self._columns[place][:start] = column[:start]
+        return [column[start:stop] for column in self._columns]
+
+    def _accept(self, columns: Columns, piece: Piece) -> None:
         first, second, values = columns
-        if not len(values):
-            return
         highest = int(max(first.max(), second.max()))
         if not self._highest_index or highest > self._highest_index[0]:
             self._highest_index = highest, piece
         if not self._negative and values.min() < 0:
             self._negative = piece
-        start, stop = self._row_count, self._row_count + len(values)
-        limits.check_pairs(stop, piece.path, piece.first_line)
-        for place, new in enumerate(columns):
-            if stop > len(self._columns[place]):
-                # Room that is never written costs no memory.
-                grown = np.empty(3 * stop, new.dtype)
-                grown[:start] = self._columns[place][:start]
-                self._columns[place] = grown
-            self._columns[place][start:stop] = new
-        self._row_count = stop
+        self._row_count += len(values)
+        limits.check_pairs(self._row_count, piece.path, piece.first_line)
 
 
-def _by_numpy(piece: Piece) -> Columns | None:
+def _filled(room: Columns, columns: Columns) -> int:
+    for target, column in zip(room, columns, strict=True):
+        target[: len(column)] = column
+    return len(columns[0])
+
+
+def _by_numpy(piece: Piece, room: Columns) -> int | None:
     try:
         rows = np.loadtxt(io.BytesIO(piece.data.replace(b":", b" ")), _TYPES, comments=None, ndmin=1)
     except ValueError:
         return None
     first, second, values = (rows[name] for name in ("first", "second", "value"))
-    return (first, second, values) if min(first.min(), second.min()) >= 0 else None
+    is_sound = min(first.min(), second.min()) >= 0 and np.isfinite(values).all()
+    return _filled(room, (first, second, values)) if is_sound else None
 
 
-def _by_kernel(piece: Piece) -> Columns | None:
-    from clansqt.formats.numbers.parsing import parse_edge_lines
+def _by_kernel(piece: Piece, room: Columns) -> int | None:
+    from clansqt.formats.numbers.parsing import SLACK, parse_edge_lines
 
-    first, second, values = (np.empty(len(piece.data) // 2, _TYPES[column]) for column in range(3))
-    count = parse_edge_lines(np.frombuffer(piece.data, np.uint8), piece.block == "hsp", first, second, values)
-    return (first[:count], second[:count], values[:count]) if count >= 0 else None
+    count = parse_edge_lines(np.frombuffer(piece.data + bytes(SLACK), np.uint8), piece.block == "hsp", *room)
+    return count if count >= 0 else None
 
 
 def _any_lines(piece: Piece, size: int = limits.MAX_ITEMS, signed: bool = True) -> Columns:
@@ -124,17 +134,15 @@ def edge_lines(block: str, first: Rows, second: Rows, values: Floats) -> Iterato
     """The block's lines, a run at a time. The values must be finite."""
     separator = b":" if block == "hsp" else b" "
 
-    def joined_by_python(start: int, stop: int) -> bytes | memoryview:
+    def by_library(start: int, stop: int) -> bytes | memoryview:
         numbers = format_floats(values[start:stop])[1:-1].split(b",")
         rows = zip(first[start:stop].tolist(), second[start:stop].tolist(), numbers, strict=True)
         return b"".join(map((b"%d %d" + separator + b"%b\n").__mod__, rows))
 
-    def joined_by_kernel(start: int, stop: int) -> bytes | memoryview:
-        from clansqt.formats.numbers.joining import join_edge_lines
+    def by_kernel(start: int, stop: int) -> bytes | memoryview:
+        from clansqt.formats.numbers.printing import print_edge_lines
 
-        numbers = b"".join([memoryview(format_floats(values[start:stop]))[1:-1], b"," * 9])
-        ends = (np.array(column[start:stop], np.int32) for column in (first, second))
-        return join_edge_lines(*ends, separator[0], np.frombuffer(numbers, np.uint8)).data
+        return print_edge_lines(first[start:stop], second[start:stop], separator, values[start:stop])
 
-    joined = joined_by_kernel if len(values) > WORTH_COMPILING else joined_by_python
-    return in_blocks("Saving the pairs", len(values), _LINES_AT_ONCE, joined)
+    printed = by_kernel if len(values) > WORTH_COMPILING else by_library
+    return in_blocks("Saving the pairs", len(values), _LINES_AT_ONCE, printed)

@@ -6,10 +6,12 @@ import numpy as np
 
 from clansqt.core.progress import report
 from clansqt.model.arrays import Floats, Rows
-from clansqt.model.pairs import Kind, PairList, PairMatrix, Pairs, Places, row_starts
+from clansqt.model.document import Document
+from clansqt.model.pairs import Kind, PairList, PairMatrix, Pairs, Places
 
 MOST_LISTED = 2_000_000
-"""Of a full matrix. The other programs cannot open much more."""
+"""Of a matrix, whole or thinned. The other programs cannot open much more."""
+_PAIRS_AT_ONCE = 1 << 17
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +24,12 @@ class Listing:
     values: Floats
 
 
-def listing_of(pairs: Pairs) -> Listing:
-    if isinstance(pairs, PairList) and _each_once(pairs):
+def listing_of(document: Document) -> Listing:
+    pairs = document.pairs
+    too_many = _is_matrix(document) and pairs.count > MOST_LISTED
+    if isinstance(pairs, PairList) and not too_many and _each_once(pairs):
         first, second, values = pairs.first, pairs.second, pairs.values
     else:
-        too_many = isinstance(pairs, PairMatrix) and pairs.count > MOST_LISTED
         places = _strongest_and_best(pairs) if too_many else np.flatnonzero(~np.isnan(pairs.merged))
         first, second = pairs.ends(places)
         values = pairs.merged if len(places) == len(pairs.merged) else pairs.merged[places]
@@ -48,6 +51,13 @@ def own_cutoff(pairs: Pairs, pval: float) -> float:
         return pval
     low, high = _bounds(pairs)
     return pairs.kind.value_at(low + min(max(pval, 0), 2) * (high - low))
+
+
+def _is_matrix(document: Document) -> bool:
+    """A measure's list of distances or similarities is a matrix that was thinned; search hits are not."""
+    is_measured = bool(document.recipe and document.recipe.measure)
+    is_thinned = is_measured and document.pairs.kind in (Kind.DISTANCE, Kind.SIMILARITY)
+    return is_thinned or isinstance(document.pairs, PairMatrix)
 
 
 def _each_once(pairs: PairList) -> bool:
@@ -77,7 +87,7 @@ def _clipped(values: Floats, highest: float) -> Floats:
 def _strongest_and_best(pairs: Pairs) -> Places:
     """At most `MOST_LISTED` places: the strongest pairs, and each item's best."""
     report("Choosing the strongest pairs")
-    closeness, count = pairs.closeness, MOST_LISTED - pairs.size
+    closeness, count = pairs.closeness, max(MOST_LISTED - pairs.size, 1)
     weakness = -closeness  # NaN is sorted last.
     weakness.partition(count - 1)
     least = -weakness[count - 1]
@@ -87,18 +97,19 @@ def _strongest_and_best(pairs: Pairs) -> Places:
     chosen = np.zeros(len(closeness), dtype=bool)
     chosen[stronger] = True
     chosen[equal[np.linspace(0, len(equal) - 1, count - len(stronger)).astype(np.intp)]] = True
-    chosen[_best_places(closeness, pairs.size)] = True
+    chosen[_best_places(pairs)] = True
     return np.flatnonzero(chosen)
 
 
-def _best_places(closeness: Floats, size: int) -> Places:
-    best, places = np.full(size, -np.inf), np.full(size, -1)
-    starts = row_starts(size).tolist()
-    for row in range(size - 1):
-        report("Choosing each item's best pair", starts[row], starts[-1])
-        values = np.fmax(closeness[starts[row] : starts[row + 1]], -np.inf)
-        if values[column := int(values.argmax())] > best[row]:
-            places[row] = starts[row] + column
-        better = np.flatnonzero(values > best[row + 1 :])
-        best[row + 1 + better], places[row + 1 + better] = values[better], starts[row] + better
-    return places[places >= 0]
+def _best_places(pairs: Pairs) -> Places:
+    best, best_places = np.full(pairs.size, -np.inf), np.full(pairs.size, -1)
+    total = len(pairs.merged)
+    for start in range(0, total, _PAIRS_AT_ONCE):
+        report("Choosing each item's best pair", start, total)
+        closeness = pairs.closeness[start : start + _PAIRS_AT_ONCE]
+        for items in pairs.ends(np.arange(start, start + len(closeness))):
+            better = np.flatnonzero(closeness > best.take(items))
+            np.maximum.at(best, items[better], closeness[better])
+            better = better[closeness[better] == best[items[better]]]
+            best_places[items[better]] = start + better
+    return best_places[best_places >= 0]

@@ -12,7 +12,7 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from clansqt.formats.clans.listing import Listing
-from clansqt.formats.clans.sources import with_relative_paths
+from clansqt.formats.clans.sources import with_relative_paths, without_home
 from clansqt.model.arrays import Floats, Rows, as_rows
 from clansqt.model.document import Document
 from clansqt.model.edges import EdgeRule
@@ -104,6 +104,7 @@ def contents_of(
     folder: Path,
 ) -> dict[str, Any]:
     """Each record's content, given what the standard blocks hold. Those with nothing to add are left out."""
+    document = document.changed(notes=tuple(map(without_home, document.notes)))
     if document.recipe:
         document = document.changed(recipe=with_relative_paths(document.recipe, folder))
     contents: dict[str, Any] = {"parameters": dict(parameters), "pairs": _values(document, listing)}

@@ -1,20 +1,22 @@
 """A recipe's paths as a session holds them: relative to it, so that they move with it and name no home."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from clansqt.model.recipe import Recipe
+from clansqt.model.recipe import Note, Recipe
 
 _PATH = "$path"
 
 
 def with_relative_paths(recipe: Recipe, folder: Path) -> Recipe:
     def stored(option: Any) -> Any:
-        is_path = isinstance(option, str) and Path(option).is_absolute() and Path(option).exists()
-        return {_PATH: _relative(option, folder)} if is_path else option
+        if isinstance(option, list | tuple):
+            return tuple(map(stored, option))
+        return {_PATH: _relative(os.fspath(option), folder)} if _is_path(option) else option
 
     return _mapped(recipe, lambda path: _relative(path, folder), stored)
 
@@ -33,6 +35,12 @@ def with_absolute_paths(recipe: Recipe, folder: Path) -> Recipe:
     return _mapped(recipe, absolute, restored)
 
 
+def without_home(note: Note) -> Note:
+    """Notes may quote an error, and so a path."""
+    home = re.compile(rf"(?<![\w/]){re.escape(str(Path.home()))}(?=[/\\])")
+    return Note(home.sub("~", note.text), tuple(home.sub("~", item) for item in note.items))
+
+
 def _mapped(recipe: Recipe, path: Callable[[str], str], option: Callable[[Any], Any]) -> Recipe:
     return replace(
         recipe,
@@ -42,8 +50,15 @@ def _mapped(recipe: Recipe, path: Callable[[str], str], option: Callable[[Any], 
     )
 
 
+def _is_path(option: Any) -> bool:
+    if not isinstance(option, str):
+        return isinstance(option, os.PathLike)
+    return Path(option).is_absolute() and (os.path.lexists(option) or Path(option).is_relative_to(Path.home()))
+
+
 def _relative(text: str, folder: Path) -> str:
-    path, home = Path(text), Path.home()
+    # A linked file keeps its own name, since that may be the name of an item.
+    path, home = Path(os.path.realpath(Path(text).parent), Path(text).name), Path.home().resolve()
     if path.is_relative_to(home) and not folder.is_relative_to(home):
         return f"~/{path.relative_to(home).as_posix()}"
     if path.anchor != folder.anchor:

@@ -10,6 +10,8 @@ from clansqt.formats.clans.blocks import Line
 from clansqt.formats.numbers.floats import float_or_nan
 from clansqt.model.arrays import Colour, Rows, as_rows
 
+_CONTROLS = {code: " " for code in range(32) if chr(code) != "\t"}
+
 
 class Remarks:
     """What was read leniently. Each remark is made once, with the first line that called for it."""
@@ -76,5 +78,5 @@ def members(line: Line, size: int, remarks: Remarks) -> Rows:
 def one_line(text: str) -> str:
     """What the other programs can hold of a text, and what reading it back gives."""
     if not text.isprintable():
-        text = text.encode(errors="replace").decode().translate(dict.fromkeys(b"\0\n\r", " "))
+        text = text.encode(errors="replace").decode().translate(_CONTROLS)
     return text.strip()

@@ -37,7 +37,7 @@ def write_clans(document: Document, path: str | os.PathLike[str]) -> None:
 def _session(document: Document, path: Path) -> Iterator[bytes | memoryview]:
     names = [listed_name(row, name) for row, name in enumerate(document.names)]
     sequences = [listed_sequence(sequence) for sequence in document.sequences or ()] or [""] * document.size
-    listing = listing_of(document.pairs)
+    listing = listing_of(document)
     parameters = parameters_of(document)
     contents = contents_of(document, names, sequences, listing, parameters, path.resolve().parent)
     parameters[RECORD_LIST] = ";".join(contents)

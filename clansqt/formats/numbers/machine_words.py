@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-_BYTE, _WORD, _WIDE = ir.IntType(8), ir.IntType(64), ir.IntType(128)
+_BIT, _BYTE, _WORD, _WIDE = ir.IntType(1), ir.IntType(8), ir.IntType(64), ir.IntType(128)
 
 
 @intrinsic
@@ -35,6 +35,49 @@ def load_word(typing: Any, address: Any) -> Any:
     return types.uint64(types.int64), generate
 
 
+def _byte_marks(offset: int, comparison: str, bound: int) -> Any:
+    """Gives a bit for each of 64 bytes: how the byte minus `offset` compares with `bound`."""
+
+    @intrinsic
+    def marks(typing: Any, address: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            vector = ir.VectorType(_BYTE, 64)
+            text = builder.load(builder.inttoptr(arguments[0], vector.as_pointer()), align=1)
+            shifted = builder.sub(text, vector([offset] * 64))
+            return builder.bitcast(builder.icmp_unsigned(comparison, shifted, vector([bound] * 64)), _WORD)
+
+        return types.uint64(types.int64), generate
+
+    return marks
+
+
+non_digits = _byte_marks(ord("0"), ">", 9)
+line_feeds = _byte_marks(0, "==", ord("\n"))
+
+
+@intrinsic
+def rarely(typing: Any, condition: Any) -> Any:
+    """The condition, with the hint that what it guards belongs off the main path."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        expect = builder.module.declare_intrinsic("llvm.expect", [_BIT], ir.FunctionType(_BIT, [_BIT, _BIT]))
+        return builder.call(expect, [arguments[0], _BIT(0)])
+
+    return types.boolean(types.boolean), generate
+
+
+@intrinsic
+def chosen(typing: Any, condition: Any, this: Any, otherwise: Any) -> Any:
+    """One of two words, without the branch that would often be mispredicted."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        choice = builder.select(*arguments)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    return types.uint64(types.boolean, types.uint64, types.uint64), generate
+
+
 @intrinsic
 def store_word(typing: Any, address: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -58,7 +101,7 @@ def high_product(typing: Any, left: Any, right: Any) -> Any:
 @intrinsic
 def leading_zeros(typing: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.ctlz(arguments[0], ir.IntType(1)(0))
+        return builder.ctlz(arguments[0], _BIT(0))
 
     return types.int64(types.uint64), generate
 
@@ -66,7 +109,7 @@ def leading_zeros(typing: Any, word: Any) -> Any:
 @intrinsic
 def trailing_zeros(typing: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], ir.IntType(1)(0))
+        return builder.cttz(arguments[0], _BIT(0))
 
     return types.int64(types.uint64), generate
 
