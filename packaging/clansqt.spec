@@ -16,12 +16,22 @@ ROOT = Path(SPECPATH).parent
 ICON = str(ROOT / "resources" / ("icon.icns" if sys.platform == "darwin" else "icon.ico"))
 
 UNUSED_MODULES = [
-    "tkinter", "setuptools", "pytest", "hypothesis", "mypy", "IPython", "matplotlib", "pandas", "PIL", "h5py",
-    "dask", "distributed", "PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtSql",
-]  # fmt: skip
-# Graphics drivers are built against the user's own copies of these, and fail beside older ones.
-HOST_LIBRARIES = r"lib(stdc\+\+|gcc_s|X11|X11-xcb|xcb|xcb-(dri.|glx|present|sync|xfixes|shm)|drm|gbm|fontconfig|freetype|expat|z)\.so"
-UNUSED_FILES = r"translations|egldeviceintegrations|Qt6?(Qml|Quick|VirtualKeyboard|EglFS|EglFs|Network|Pdf)|q(eglfs|vnc|linuxfb|vkkhrdisplay|minimalegl|gtk3|pdf)|plugins.(generic|tls|networkinformation)|OpenGL.DLLS|fonts.(?!materialdesignicons6).*\.ttf$"
+    *"tkinter readline setuptools pytest hypothesis mypy IPython matplotlib pandas PIL h5py dask distributed".split(),
+    *(f"PySide6.{name}" for name in ("QtNetwork", "QtQml", "QtQuick", "QtSql", "QtTest")),
+    *(f"scipy.{name}" for name in ("fft", "integrate", "interpolate", "io", "ndimage", "optimize", "signal", "stats")),
+]
+UNUSED_FILES = "|".join(
+    [
+        "translations|egldeviceintegrations|OpenGL.DLLS",
+        "Qt6?(Qml|Quick|VirtualKeyboard|EglFS|EglFs|Network|Pdf)",
+        "q(eglfs|vnc|linuxfb|vkkhrdisplay|minimalegl|gtk3|pdf)",
+        "plugins.(generic|tls|networkinformation)",
+        r"fonts.(?!materialdesignicons6).*\.ttf$",
+    ]
+)
+# Of the builder's system libraries, only those that Python needs or that desktops often lack. Graphics
+# drivers and printing are built against the user's own copies of the rest, and fail beside older ones.
+CARRIED_LIBRARIES = r"lib(python|ffi|bz2|lzma|crypto|ssl|uuid|xkbcommon|xcb-(cursor|icccm|image|keysyms|.*util|xkb))"
 
 analysis = Analysis(
     [str(ROOT / "clansqt" / "__main__.py")],
@@ -47,7 +57,9 @@ analysis = Analysis(
 
 
 def wanted(entry):
-    return not re.match(HOST_LIBRARIES, entry[0]) and not re.search(UNUSED_FILES, entry[0])
+    name, source, _ = entry
+    is_system_library = sys.platform == "linux" and re.fullmatch(r"(/usr)?/lib(64|/[\w-]+)?/lib[^/]+", source)
+    return re.match(CARRIED_LIBRARIES, name) if is_system_library else not re.search(UNUSED_FILES, name)
 
 
 binaries = [entry for entry in analysis.binaries if wanted(entry)]
@@ -58,7 +70,7 @@ datas.append((licences.name, str(licences), "DATA"))
 archive = PYZ(analysis.pure)
 programs = [
     EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=name == "clansqt", icon=ICON)
-    for name in ("clansqt-gui", "clansqt")
+    for name in (["clansqt"] if sys.platform == "linux" else ["clansqt-gui", "clansqt"])
 ]
 folder = COLLECT(*programs, binaries, datas, name="clansqt")
 if sys.platform == "darwin":

@@ -39,7 +39,17 @@ def fresh(folder: Path) -> Path:
 
 
 def for_linux() -> None:
-    shutil.copy(FROZEN / "clansqt/_internal/LICENCES.txt", FROZEN / "clansqt")
+    inside = FROZEN / "clansqt/_internal"
+    shutil.move(inside / "LICENCES.txt", FROZEN / "clansqt")
+    (FROZEN / "clansqt/clansqt-gui").symlink_to("clansqt")
+    # The libraries in other wheels have been patched, and do not survive stripping.
+    run(
+        "strip",
+        "--strip-unneeded",
+        *inside.glob("libpython*"),
+        *inside.glob("python*/lib-dynload/*"),
+        *inside.glob("llvmlite/binding/*.so"),
+    )
     archive = DIST / f"clansqt-{VERSION}-linux-{platform.machine()}.tar.xz"
     owner = ("--owner=0", "--group=0")
     run("tar", "--use-compress-program=xz -T0", *owner, "-cf", archive, "-C", FROZEN, "clansqt")
@@ -73,7 +83,7 @@ def debian_package() -> None:
         "Priority": "optional",
         "Installed-Size": sum(path.lstat().st_size for path in root.rglob("*")) // 1024,
         "Depends": ", ".join(needs),
-        "Recommends": "fonts-noto-core, desktop-file-utils",
+        "Recommends": "fonts-noto-core, desktop-file-utils, libcups2",
         "Suggests": "fonts-noto-cjk, ncbi-blast+, diamond-aligner, mmseqs2",
         "Description": "live cluster maps from pairwise similarities\n"
         " Turns protein sequences, search hits, word lists, texts and matrices into\n"
