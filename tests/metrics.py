@@ -29,6 +29,26 @@ def cloud(size, dims=5, seed=0):
     return squareform(pdist(np.random.default_rng(seed).normal(size=(size, dims))))
 
 
+def described(size=12, groups=None):
+    """Items with all that any view needs."""
+    steps = np.arange(size)
+    columns = {"latitude": 5 * steps, "longitude": 20 * steps, "year": 90 * steps - 200}
+    return matrix_document(cloud(size), groups=groups or "ab" * (size // 2), **columns)
+
+
+def cognate_list(folder):
+    """Of 40 meanings, 20 part ABC from DEF, one joins A with B, and none says more about DEF."""
+    sets = [(1, 1, 1, 2, 2, 2)] * 20 + [(1, 1, 2, 2, 2, 2)] + [(1, 2, 3, 4, 5, 6)] * 19
+    lines = [
+        f"{6 * meaning + place + 1}\t{language}\tmeaning{meaning}\tword\t{10 * meaning + cognate}\n"
+        for meaning, row in enumerate(sets)
+        for place, (language, cognate) in enumerate(zip("ABCDEF", row, strict=True))
+    ]
+    path = folder / "cognates.tsv"
+    path.write_text("ID\tDOCULECT\tCONCEPT\tIPA\tCOGID\n" + "".join(lines))
+    return path
+
+
 def side(members, size):
     """A split, as its side without item 0."""
     members = frozenset(map(int, members))

@@ -8,7 +8,8 @@ import numpy as np
 from clansqt.core.errors import UserError
 from clansqt.core.memo import remember_last
 from clansqt.core.progress import in_blocks
-from clansqt.model.arrays import Floats, Rows, rows_of
+from clansqt.core.wording import counted
+from clansqt.model.arrays import Floats, Rows, mask_of, rows_of
 from clansqt.model.document import Document
 from clansqt.model.pairs import Kind, PairList, PairMatrix, Pairs, row_starts
 from clansqt.model.recipe import Note
@@ -34,16 +35,20 @@ class Distances:
 
 def distances_of(document: Document, purpose: str = "This view", limit: int = MAX_ITEMS) -> Distances:
     """From all stored values in scope, whatever the cutoff."""
-    check_size(len(document.rows), purpose, limit)
+    if len(document.rows) > limit:
+        raise UserError(
+            f"{purpose} takes up to {limit:,} items, and there are {len(document.rows):,}. "
+            f"Take a subset{_largest_group(document, limit)}: select it and choose Edit › Work on the selection "
+            "alone, or give --where COLUMN=VALUE on the command line."
+        )
     return complete_distances(document.shown_pairs)
 
 
-def check_size(size: int, purpose: str, limit: int = MAX_ITEMS) -> None:
-    if size > limit:
-        raise UserError(
-            f"{purpose} takes up to {limit:,} items, and there are {size:,}. Take a subset: select some "
-            "and choose Edit › Work on the selection alone, or give --where COLUMN=VALUE on the command line."
-        )
+def _largest_group(document: Document, limit: int) -> str:
+    in_scope = mask_of(document.rows, document.size)
+    sizes = ((int(in_scope[group.rows].sum()), group.name) for group in document.groups.groups)
+    size, name = max((each for each in sizes if 3 <= each[0] <= limit), default=(0, ""))
+    return f", such as the {size:,} items of “{name}”" if size else ""
 
 
 def distance_notes(document: Document) -> list[Note]:
@@ -62,9 +67,8 @@ def method_note(document: Document, method: str) -> Note:
 
 def left_out(document: Document, rows: Rows, reason: str) -> list[Note]:
     """A note that counts and names the items, if there are any."""
-    count = "1 item is" if len(rows) == 1 else f"{len(rows):,} items are"
     names = tuple(document.names[row] for row in rows)
-    return [Note(f"{count} left out: {reason}.", names)] if names else []
+    return [Note(f"{counted(len(rows), 'item is', 'items are')} left out: {reason}.", names)] if names else []
 
 
 @remember_last
@@ -88,9 +92,8 @@ def complete_distances(pairs: Pairs) -> Distances:
     condensed = stored.condensed()
     if missing:
         condensed, stand_in = _filled(condensed, size, pairs)
-        count = "1 pair" if missing == 1 else f"{missing:,} pairs"
-        method += f" For {count} without a value ({missing / len(condensed):.1%}), {stand_in}."
-    if np.ptp(condensed) <= 1e-12 * condensed[0]:
+        method += f" For {counted(missing, 'pair')} without a value ({missing / len(condensed):.1%}), {stand_in}."
+    if all(np.ptp(part) <= 1e-12 * condensed[0] for part in (condensed[:size], condensed)):
         raise UserError("All distances are equal, so there is no structure to show.")
     return Distances(places, condensed, method)
 

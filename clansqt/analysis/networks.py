@@ -6,6 +6,7 @@ import numpy as np
 
 from clansqt.analysis.circular_order import circular_orders
 from clansqt.analysis.distances import Distances, as_square, distance_notes, distances_of
+from clansqt.analysis.linear_algebra import one_blas_thread
 from clansqt.core.memo import remember_last
 from clansqt.model.arrays import NO_ROWS, Floats, Rows, as_rows
 from clansqt.model.document import Document
@@ -35,7 +36,8 @@ def neighbor_net(square: Floats) -> Splits:
     found: list[Splits] = []
     for cycle in circular_orders(square):
         ordered = square[np.ix_(cycle, cycle)]
-        weights = split_weights(ordered, _kept_by(cycle, found[-1]) if found else (NO_ROWS, NO_ROWS))
+        with one_blas_thread():
+            weights = split_weights(ordered, _kept_by(cycle, found[-1]) if found else (NO_ROWS, NO_ROWS))
         weights[weights < _NEGLIGIBLE * square.max()] = 0
         starts, stops = np.nonzero(np.triu(weights))
         found.append(Splits(cycle, as_rows(starts), as_rows(stops), weights[starts, stops], fit(ordered, weights)))

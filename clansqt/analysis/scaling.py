@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from clansqt.analysis.distances import Distances, as_square, distances_of
+from clansqt.analysis.linear_algebra import one_blas_thread
 from clansqt.core.memo import remember_last
 from clansqt.model.arrays import Floats, Rows
 from clansqt.model.document import Document
 
-_SOLVED_WHOLE = 600
+_SOLVED_WHOLE = 1000
+"""Up to here, a full decomposition is quicker than compiling the kernel that spares it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +30,8 @@ def scaling_of(document: Document, axes: int = 2) -> Scaling:
 
 @remember_last
 def _scaled(distances: Distances, axes: int) -> tuple[Floats, Floats]:
-    return classical_scaling(distances.condensed, distances.size, axes)
+    with one_blas_thread():
+        return classical_scaling(distances.condensed, distances.size, axes)
 
 
 def classical_scaling(condensed: Floats, size: int, axes: int) -> tuple[Floats, Floats]:

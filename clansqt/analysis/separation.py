@@ -31,12 +31,12 @@ class Separation:
     """The ratio of each shuffle."""
 
     @property
+    def verdict(self) -> str:
+        return f"Ratio {self.ratio:.4f}, p = {np.format_float_positional(self.p, 4, fractional=False, trim='-')}"
+
+    @property
     def summary(self) -> str:
-        p = np.format_float_positional(self.p, 4, fractional=False, trim="-")
-        return (
-            f"Ratio {self.ratio:.4f}, p = {p} "
-            f"({self.items:,} items, {self.groups:,} groups, {len(self.shuffled):,} shuffles)"
-        )
+        return f"{self.verdict} ({self.items:,} items, {self.groups:,} groups, {len(self.shuffled):,} shuffles)"
 
 
 def separation_of(document: Document) -> Separation:

@@ -5,10 +5,10 @@ times n get a weight. So the problem is solved exactly on a working set, whose n
 have a closed form, and the splits that would improve the fit most are added until there are none.
 """
 
+from functools import partial
+
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
-from scipy.linalg.blas import dsymv
-from scipy.linalg.lapack import dpotri
+from scipy.linalg import cho_factor, cho_solve, solve_triangular
 
 from clansqt.core.progress import report
 from clansqt.model.arrays import NO_ROWS, Floats, Rows
@@ -98,13 +98,16 @@ def _peaks(gains: Floats, tolerance: float) -> tuple[Rows, Rows]:
 def _solve(normal: Floats, targets: Floats, stage: str) -> Floats:
     """Block principal pivoting (Júdice & Pires 1994), on the few weights that are held at zero."""
     report(stage)
-    factor = cho_factor(normal.T, lower=True, overwrite_a=True, check_finite=False)
-    free = cho_solve(factor, targets, check_finite=False)
-    inverse = dpotri(factor[0], lower=True, overwrite_c=True)[0]
+    lower = cho_factor(normal.T, lower=True, overwrite_a=True, check_finite=False)[0]
+    divided = partial(solve_triangular, lower, lower=True, check_finite=False)
+    size, halfway = len(targets), divided(targets)
+    free = divided(halfway, trans="T")
     slack = 1e-11 * np.abs(free).max()
-    weights, pushes, zero = free, np.zeros(len(free)), np.zeros(len(free), dtype=bool)
-    fewest, patience = len(free) + 1, _PATIENCE
-    while len(wrong := np.flatnonzero(np.where(zero, pushes * inverse.diagonal(), weights) < -slack)):
+    # Of the inverse, only what concerns weights that were ever held is worked out.
+    known, halves, inverse = np.empty(0, dtype=int), np.empty((0, size)), np.empty((0, 0))
+    signs, zero = free, np.zeros(size, dtype=bool)
+    fewest, patience = size + 1, _PATIENCE
+    while len(wrong := np.flatnonzero(signs < -slack)):
         report(stage)
         if len(wrong) < fewest:
             fewest, patience = len(wrong), _PATIENCE
@@ -112,8 +115,15 @@ def _solve(normal: Floats, targets: Floats, stage: str) -> Floats:
             patience -= 1
         # Exchanging one at a time cannot cycle.
         zero[wrong if patience >= 0 else wrong[-1:]] ^= True
-        held = cho_factor(inverse.T[np.ix_(zero, zero)].T, lower=True, overwrite_a=True, check_finite=False)
-        pushes[:] = 0
-        pushes[zero] = -cho_solve(held, free[zero], check_finite=False)
-        weights = free + dsymv(1, inverse, pushes, lower=True)
-    return np.where(zero, 0, np.maximum(weights, 0))
+        if len(new := np.setdiff1d(np.flatnonzero(zero), known)):
+            added = divided((new[:, None] == np.arange(size)).astype(float).T, overwrite_b=True).T
+            across = added @ halves.T
+            inverse = np.block([[inverse, across.T], [across, added @ added.T]])
+            known, halves = np.append(known, new), np.vstack([halves, added])
+        held, pushes = zero[known], np.zeros(len(known))
+        factor = cho_factor(inverse[np.ix_(held, held)].T, lower=True, overwrite_a=True, check_finite=False)
+        pushes[held] = -cho_solve(factor, free[known[held]], check_finite=False)
+        # A free weight must not be negative, and neither must the push that holds one at zero.
+        signs = divided(halfway + pushes @ halves, trans="T")
+        signs[known[held]] = (pushes * inverse.diagonal())[held]
+    return np.where(zero, 0, np.maximum(signs, 0))

@@ -75,23 +75,37 @@ def valid_support(document: Document) -> Support | None:
 
 def _tree_and_notes(document: Document) -> tuple[Tree, list[Note]]:
     name = document.views.tree.outgroup
-    named = None if name is None else rows_named(document, name, "outgroup", or_group=True)
+    named = None if name is None else _outgroup_rows(document, name)
     distances = distances_of(document, "A tree")
     joins, rows = joins_of(distances), document.rows[distances.places]
     outgroup = np.zeros(len(rows), dtype=bool) if named is None else mask_of(named, document.size)[rows]
+    title = f"“{name}”" if name is None or len(name) <= 60 else f"“{name[:59]}…”"
     if outgroup.all():
-        raise UserError(f"The outgroup “{name}” holds every item of the tree.")
+        raise UserError(f"The outgroup {title} holds every item of the tree.")
     if outgroup.any():
         branch, misplaced = _outgroup_branch(joins, outgroup)
         height = joins.lengths[branch] / 2
-        rooting = f"as near as can be to “{name}”, which is not one clade" if misplaced else f"on “{name}”"
+        rooting = f"as near as can be to {title}, which is not one clade" if misplaced else f"on {title}"
     else:
         branch, height = _midpoint(joins)
-        rooting = "at the midpoint" + ("" if name is None else f", since “{name}” is not in it")
+        rooting = "at the midpoint" + ("" if name is None else f", since {title} is not in it")
     notes = [Note(f"Neighbour-joining tree, rooted {rooting}.")]
     if support := valid_support(document):
         notes.append(Note(f"Support is in per cent of {support.replicates:,} bootstrap replicates."))
     return _rooted(joins, branch, height, rows.tobytes(), support), notes
+
+
+def _outgroup_rows(document: Document, text: str) -> Rows:
+    """One item or group, or several between semicolons or commas."""
+    separator = ";" if ";" in text else ","
+    try:
+        return rows_named(document, text, "outgroup", or_group=True)
+    except UserError:
+        if not (names := {name.strip() for name in text.split(separator)} - {"", text.strip()}):
+            raise
+    exact = as_rows([row for row, name in enumerate(document.names) if name in names])
+    others = (rows_named(document, name, "outgroup", or_group=True) for name in sorted(names - set(document.names)))
+    return np.concatenate([exact, *others])
 
 
 def _outgroup_branch(joins: Joins, outgroup: NDArray[np.bool_]) -> tuple[int, int]:

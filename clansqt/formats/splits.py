@@ -7,6 +7,9 @@ import numpy as np
 from clansqt.formats.nexus import taxa_block
 from clansqt.model.trees import Splits
 
+UNREADABLE_LETTERS = str.maketrans("'\\", "’/")
+"""With their stand-ins. SplitsTree ends a name at NEXUS's doubled quote, and takes a backslash for an escape."""
+
 
 def splits_nexus(splits: Splits, names: Sequence[str]) -> str:
     """`names` are distinct, and belong to the items of the cycle in the document's order."""

@@ -30,9 +30,11 @@ class TreeSettings(Settings):
     outgroup: str | None = option(
         None,
         "Outgroup",
-        "The item or group to root the tree on. Without one, the root is the midpoint of the longest path.",
+        "The item or group to root the tree on, or several between commas. "
+        "Without one, the root is the midpoint of the longest path.",
         of=str,
         control="item",
+        unset="None: midpoint",
     )
 
 
@@ -87,9 +89,10 @@ class TimeSettings(Settings):
     reference: str | None = option(
         None,
         "Reference",
-        "The item that distances are measured from. Automatic takes the oldest.",
+        "The item that distances are measured from. Without one, the oldest.",
         of=str,
         control="item",
+        unset="The oldest",
     )
 
 

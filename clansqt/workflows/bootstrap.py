@@ -17,6 +17,7 @@ from clansqt.model.arrays import Floats, Rows
 from clansqt.model.dataset import Dataset
 from clansqt.model.document import Document
 from clansqt.model.pairs import Pairs
+from clansqt.model.recipe import Recipe
 from clansqt.model.views import BootstrapSettings, Support
 from clansqt.workflows.opening import plan_for, source_for
 
@@ -28,12 +29,7 @@ _CHANGED = (
 
 def with_support(document: Document, replicates: int = 100, seed: int = 0) -> Document:
     """Reads the raw data again. The support holds until the values or the items in scope change."""
-    settings, recipe = BootstrapSettings(replicates, seed), document.recipe
-    if not (recipe and recipe.measure and (resampled := measure_named(recipe.measure).resampled)):
-        raise UserError(
-            "Bootstrap support needs values that were computed here from meanings or features: "
-            "word lists, cognates or a table of features."
-        )
+    settings, recipe = BootstrapSettings(replicates, seed), resampled_recipe(document)
     tree_of(document)  # An unknown outgroup should fail now, not after the replicates.
     distances = distances_of(document, "A tree")
     joins, rows = joins_of(distances), document.rows[distances.places]
@@ -41,6 +37,8 @@ def with_support(document: Document, replicates: int = 100, seed: int = 0) -> Do
     if not isinstance(dataset, Dataset):
         raise UserError(_CHANGED)
     plan = plan_for(dataset, recipe)
+    resampled = plan.measure.resampled
+    assert resampled
     _check_unchanged(document, dataset, plan.compare(), rows)
 
     random = np.random.default_rng(settings.seed)
@@ -62,6 +60,17 @@ def with_support(document: Document, replicates: int = 100, seed: int = 0) -> Do
         raise UserError("The items have too little data in common: no replicate gave a tree.")
     support = Support(joins.digest, usable, tuple(counts.tolist()))
     return document.changed(views=replace(document.views, support=support))
+
+
+def resampled_recipe(document: Document) -> Recipe:
+    """The document's recipe, if its measure is one that can be bootstrapped."""
+    recipe = document.recipe
+    if not (recipe and recipe.measure and measure_named(recipe.measure).resampled):
+        raise UserError(
+            "Bootstrap support needs values that were computed here from meanings or features: "
+            "word lists, cognates or a table of features."
+        )
+    return recipe
 
 
 def _split_keys(joins: Joins, tags: list[int]) -> list[int]:

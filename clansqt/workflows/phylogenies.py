@@ -1,5 +1,6 @@
 """A document's tree and split network as files for other programs."""
 
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from clansqt.analysis.trees import tree_notes, tree_of
 from clansqt.core.errors import UserError
 from clansqt.formats.atomic import replacing
 from clansqt.formats.newick import newick
-from clansqt.formats.splits import splits_nexus
+from clansqt.formats.splits import UNREADABLE_LETTERS, splits_nexus
 from clansqt.model.arrays import Rows
 from clansqt.model.document import Document
 from clansqt.model.names import distinct_names, renaming_notes
@@ -31,7 +32,7 @@ def save_network(document: Document, path: str | PathLike[str]) -> list[Note]:
     """NEXUS with a SPLITS block. The notes say how it was made and what it leaves out."""
     path = checked_output(document, path, NEXUS_SUFFIXES)
     splits = network_of(document)
-    names, renamed = _names(document, splits.cycle)
+    names, renamed = _names(document, splits.cycle, UNREADABLE_LETTERS)
     _write(splits_nexus(splits, list(names.values())), path)
     return [*network_notes(document), *renamed]
 
@@ -45,11 +46,11 @@ def checked_output(document: Document, path: str | PathLike[str], suffixes: tupl
     return path
 
 
-def _names(document: Document, rows: Rows) -> tuple[dict[int, str], list[Note]]:
+def _names(document: Document, rows: Rows, stand_ins: Mapping[int, int] = {}) -> tuple[dict[int, str], list[Note]]:
     """By row, ascending. Other programs tell the items apart by name."""
     ordered = sorted(rows.tolist())
     old = [document.names[row] for row in ordered]
-    new = distinct_names([" ".join(name.splitlines()) or "Unnamed" for name in old])
+    new = distinct_names([" ".join(name.translate(stand_ins).splitlines()) or "Unnamed" for name in old])
     return dict(zip(ordered, new, strict=True)), renaming_notes(old, new)
 
 

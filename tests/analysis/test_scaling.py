@@ -6,7 +6,7 @@ from clansqt.analysis.scaling import scaling_of
 from tests.metrics import cloud, matrix_document
 
 
-@pytest.mark.parametrize("size", [12, 700])
+@pytest.mark.parametrize("size", [12, 1100])
 @pytest.mark.parametrize("power", [0.3, 1, 2])
 def test_the_axes_are_those_of_a_full_eigendecomposition(size, power):
     square = cloud(size, 8) ** power
@@ -18,7 +18,7 @@ def test_the_axes_are_those_of_a_full_eigendecomposition(size, power):
     assert scaling.shares == pytest.approx(values[:-4:-1] / values.sum())
 
 
-@pytest.mark.parametrize("size", [3, 30, 700])
+@pytest.mark.parametrize("size", [3, 30, 1100])
 @pytest.mark.parametrize("shape", ["line", "ring"])
 def test_flat_figures_come_back_even_with_equal_or_missing_axes(size, shape):
     angles = np.arange(size) * 2 * np.pi / max(size, 4)

@@ -17,18 +17,7 @@ from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
 from clansqt.workflows.views import notes_of, scene_of, with_view
 from tests.documents import families
-from tests.metrics import cloud, matrix_document, metric_of, network_splits
-
-
-def described(size=12):
-    steps = np.arange(size)
-    return matrix_document(
-        cloud(size),
-        groups=list("ab") * (size // 2),
-        latitude=5 * steps,
-        longitude=20 * steps,
-        year=90 * steps - 200,
-    )
+from tests.metrics import cloud, described, matrix_document, metric_of, network_splits
 
 
 def layers(scene, kind):

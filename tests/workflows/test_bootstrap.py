@@ -10,21 +10,12 @@ from clansqt.workflows.opening import open_document
 from clansqt.workflows.phylogenies import save_tree
 from clansqt.workflows.saving import save
 from clansqt.workflows.views import with_view
-from tests.metrics import cloud, matrix_document, side
+from tests.metrics import cloud, cognate_list, matrix_document, side
 
 
 @pytest.fixture
 def cognates(tmp_path):
-    """Of 40 meanings, 20 part ABC from DEF, one joins A with B, and none says more about DEF."""
-    sets = [(1, 1, 1, 2, 2, 2)] * 20 + [(1, 1, 2, 2, 2, 2)] + [(1, 2, 3, 4, 5, 6)] * 19
-    lines = [
-        f"{6 * meaning + place + 1}\t{language}\tmeaning{meaning}\tword\t{10 * meaning + cognate}\n"
-        for meaning, row in enumerate(sets)
-        for place, (language, cognate) in enumerate(zip("ABCDEF", row, strict=True))
-    ]
-    path = tmp_path / "cognates.tsv"
-    path.write_text("ID\tDOCULECT\tCONCEPT\tIPA\tCOGID\n" + "".join(lines))
-    return path
+    return cognate_list(tmp_path)
 
 
 def support_of(document):

@@ -43,9 +43,9 @@ def test_nexus_holds_the_taxa_the_cycle_and_the_splits_of_a_subset(tmp_path):
     splits = random_tree_splits(11)
     square = np.pad(metric_of(splits, 11), (1, 0), constant_values=9)
     document = matrix_document(square, names=["outside", *AWKWARD]).inside(as_rows(range(1, 12)))
-    save_network(document, tmp_path / "network.nex")
+    assert "Hawai'i → Hawai’i" in save_network(document, tmp_path / "network.nex")[-1].items
     nexus = Nexus.from_file(tmp_path / "network.nex")
-    assert list(nexus.TAXA.TAXLABELS.labels.values()) == WRITTEN
+    assert list(nexus.TAXA.TAXLABELS.labels.values()) == ["Hawai’i", *WRITTEN[1:]]
 
     block = (tmp_path / "network.nex").read_text("utf-8").partition("BEGIN SPLITS;\n")[2].splitlines()
     assert block[0] == "DIMENSIONS NTAX=11 NSPLITS=19;"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from clansqt.gui.commands import Command
 from clansqt.gui.shell import Shell
 from clansqt.gui.views.phylogenies import phylogeny_commands
+from clansqt.model.camera import Camera
 from clansqt.model.views import VIEW_TITLES
 
 if TYPE_CHECKING:
@@ -36,12 +37,18 @@ def install(shell: Shell) -> None:
             others = tuple(each for each in views.open if each != name)
             workbench.change(f"Close {title}", views=replace(views, open=others))
         else:
+            workbench.set_camera(name, Camera())
             workbench.change(f"Open {title}", views=replace(views, open=(*views.open, name)))
 
     def keep_only(wanted: tuple[str, ...]) -> None:
         for name in panes.keys() - wanted:
             panes.pop(name).stop()
             shell.remove_view(name)
+        if not panes:
+            shell.views["map"].show()
+
+    def is_enlarged() -> bool:
+        return shell.views["map"].isHidden()
 
     def follow(fields: frozenset[str]) -> None:
         if "views" in fields:
@@ -66,6 +73,18 @@ def install(shell: Shell) -> None:
                 section=20 if name == "separation" else 10,
             )
             for number, (name, title) in enumerate(VIEW_TITLES.items(), 1)
+        ),
+        Command(
+            "views.enlarge",
+            "Enlarge over the map",
+            "Views",
+            lambda: shell.views["map"].setVisible(is_enlarged()),
+            "Ctrl+8",
+            "mdi6.arrow-expand-horizontal",
+            "Give the views the map's room too.",
+            needs=lambda: bool(panes),
+            checked=is_enlarged,
+            section=25,
         ),
         *phylogeny_commands(shell),
     )

@@ -49,8 +49,9 @@ class ViewPane(QWidget):
         self.about = icon_button("mdi6.information-outline", "How this was made, and what it leaves out", self._explain)
         self.figure = icon_button("mdi6.image-outline", "Export figure…", partial(self._export_figure, shell))
         commands = [action_button(shell.action(each)) for each in _OWN_COMMANDS.get(name, ())]
+        enlarge = action_button(shell.action("views.enlarge"))
         tools = QWidget()
-        tools.setLayout(buttons := row(self.again, *commands, self.figure, self.about))
+        tools.setLayout(buttons := row(self.again, *commands, self.figure, self.about, enlarge))
         buttons.setSpacing(0)
         self.again.hide()
 
@@ -128,7 +129,7 @@ class ViewPane(QWidget):
 
     def _export_figure(self, shell: Shell) -> None:
         shell.show_view(self._name)
-        shell.action("file.export_figure").trigger()
+        shell.action("figure.export").trigger()
 
 
 def _prepare(document: Document, name: str) -> None:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from clansqt.core.errors import UserError
 from clansqt.gui.commands import Command
 from clansqt.gui.forms import SettingsForm, confirmed
 from clansqt.gui.shell import Shell
@@ -23,7 +22,7 @@ def phylogeny_commands(shell: Shell) -> list[Command]:
             "Views",
             partial(_root, shell),
             icon="mdi6.source-branch",
-            tip="Make the selected item, or the selected group, the outgroup.",
+            tip="Make the selected items the outgroup. A click on a branch selects its clade.",
             needs="selection",
             section=30,
         ),
@@ -49,22 +48,21 @@ def _show_tree(shell: Shell, label: str, views: Views) -> None:
 def _root(shell: Shell) -> None:
     document, chosen = shell.workbench.document, set(shell.workbench.selection.tolist())
     in_scope = set(document.rows.tolist())
-    names = [document.names[row] for row in chosen if len(chosen) == 1]
-    names += [each.name for each in document.groups.groups if in_scope.intersection(each.rows.tolist()) == chosen]
-    if not names:
-        raise UserError("An outgroup is one item or one group. Select one item, or make the selection a group.")
-    _show_tree(shell, "Root the tree", document.views.adjusted("tree", outgroup=names[0]))
+    groups = (each.name for each in document.groups.groups if in_scope.intersection(each.rows.tolist()) == chosen)
+    outgroup = next(groups, "") or "; ".join(document.names[row] for row in sorted(chosen))
+    _show_tree(shell, "Root the tree", document.views.adjusted("tree", outgroup=outgroup))
 
 
 def _bootstrap(shell: Shell) -> None:
+    from clansqt.workflows.bootstrap import resampled_recipe, with_support
+
+    resampled_recipe(shell.workbench.document)
     workbench, form = shell.workbench, SettingsForm(BootstrapSettings())
     if not confirmed(shell, "Bootstrap support", form):
         return
     settings = form.settings
 
     def work(document: Document) -> Support | None:
-        from clansqt.workflows.bootstrap import with_support
-
         return with_support(document, settings.replicates, settings.seed).views.support
 
     def done(support: Support) -> None:
@@ -74,18 +72,14 @@ def _bootstrap(shell: Shell) -> None:
 
 
 def _export(shell: Shell, what: str) -> None:
-    workbench = shell.workbench
+    document = shell.workbench.document
     kinds = {".nwk": "Newick tree"} if what == "tree" else {".nex": "NEXUS splits"}
     if not (path := shell.ask_save_path(f"Export the {what}", kinds)):
         return
 
-    def work(document: Document) -> list[Note]:
+    def work() -> list[Note]:
         from clansqt.workflows.phylogenies import save_network, save_tree
 
-        return (save_tree if what == "tree" else save_network)(document, path)
+        return [note for note in (save_tree if what == "tree" else save_network)(document, path) if note.items]
 
-    def done(notes: list[Note]) -> None:
-        workbench.tell(f"Exported {path.name}.")
-        workbench.note([note for note in notes if note.items])
-
-    workbench.run(f"Exporting {path.name}", work, done, inputs=())
+    shell.workbench.write(path, work)

@@ -8,9 +8,8 @@ from clansqt.analysis.coordinates import located
 from clansqt.model.document import Document
 from clansqt.model.recipe import Note
 from clansqt.scene.layers import Labels, Layer, Lines, Polygons, Scene, segments
-from clansqt.scene.markers import item_legends
 from clansqt.scene.theme import soft
-from clansqt.scene.views.common import caption, point_layers
+from clansqt.scene.views.common import scattered_points, view_scene
 from clansqt.scene.views.land import Frame, frame_for, land_in
 
 
@@ -18,16 +17,9 @@ def geography_scene(document: Document) -> Scene:
     items = located(document)
     frame = frame_for(items.longitudes, items.latitudes, document.views.geography.centre)
     positions = frame.placed(items.longitudes, items.latitudes)
-    return Scene(
-        [
-            *_base_map(frame, document.style.font_size),
-            *point_layers(document, items.rows, positions, 40),
-        ],
-        document.style,
-        item_legends(document, items.rows),
-        caption(geography_notes(document)),
-        y_up=True,
-    )
+    points = scattered_points(document, items.rows, positions, 60)
+    base = _base_map(frame, document.style.font_size)
+    return view_scene(document, items.rows, geography_notes(document), base, points, positions, y_up=True)
 
 
 def geography_notes(document: Document) -> list[Note]:

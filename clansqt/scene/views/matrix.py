@@ -6,17 +6,19 @@ from clansqt.analysis.trees import tree_of
 from clansqt.core.errors import UserError
 from clansqt.core.memo import remember_last
 from clansqt.core.progress import report
-from clansqt.model.arrays import Rows, as_rows, places_of
+from clansqt.model.arrays import Floats, Rows, as_rows, places_of
 from clansqt.model.document import Document
 from clansqt.model.pairs import Kind, Pairs
 from clansqt.model.recipe import Note
-from clansqt.scene.item_labels import shortened
-from clansqt.scene.layers import ColourBar, Image, Key, Legend, Scene
-from clansqt.scene.markers import item_legends
-from clansqt.scene.theme import Colours
-from clansqt.scene.views.common import caption, leaf_layers
+from clansqt.scene.layers import ColourBar, Image, Key, Layer, Legend, Polygons, Scene
+from clansqt.scene.projection import Projection
+from clansqt.scene.text import shortened
+from clansqt.scene.theme import Colours, paper
+from clansqt.scene.views.common import Zoomed, view_scene
+from clansqt.scene.views.leaves import Leaves
 
 MOST_CELLS = 2048
+_HEADING_PIXELS = 110
 _PAIRS_A_BLOCK = 1 << 22
 _NO_VALUE = (128, 134, 146, 60)
 # ColorBrewer's YlGnBu, by Cynthia Brewer: the closer, the darker.
@@ -43,17 +45,41 @@ def matrix_scene(document: Document) -> Scene:
         return f"{names}\n" + ("No value" if np.isnan(value) else f"{pairs.kind.label} {value:.4g}")
 
     pixels, legend = _painted(pairs, places.tobytes())
-    middles, edge = np.arange(size) + 0.5, np.full(size, -0.012 * size)
-    return Scene(
-        [
-            Image(pixels, 0, 0, size, size, lambda x, y: np.unique(rows[cell(x, y)]), describe),
-            *leaf_layers(document, rows, np.column_stack([edge, middles]), (-1.0, 0.0), 600),
-            *leaf_layers(document, rows, np.column_stack([middles, edge]), (0.0, -1.0), 600),
-        ],
-        document.style,
-        [legend, *item_legends(document, rows)],
-        caption(notes),
-    )
+    image = Image(pixels, 0, 0, size, size, lambda x, y: np.unique(rows[cell(x, y)]), describe)
+    corners = np.array([[0.0, 0.0], [size, size]])
+    return view_scene(document, rows, notes, [image], _headings(document, rows), corners, [legend])
+
+
+def _headings(document: Document, rows: Rows) -> Zoomed:
+    """The items to the left and on top. They stay in sight when the matrix is zoomed."""
+    middles = np.arange(len(rows)) + 0.5
+    leaves = Leaves(document, rows, np.column_stack([np.zeros_like(middles), middles]))
+
+    def zoomed(projection: Projection) -> list[Layer]:
+        pitch, area = float(projection.scale[0]), projection.area
+        corner, far = (projection.point_at(pixel)[:2] for pixel in (area[:2], area[2:]))
+        edge, covers = np.zeros(2), []
+        if pitch * len(rows) > min(area.width, area.height):
+            edge = np.clip(corner + _HEADING_PIXELS / pitch, 0, len(rows))
+            covers = [_cover(corner, edge[0], far[1]), _cover(corner, far[0], edge[1])]
+        x, y = edge - 6 / pitch
+        # Items behind the other heading move out of sight.
+        across, down = (np.where(middles > edge[axis], middles, corner[axis] - len(rows)) for axis in (0, 1))
+        left, top = np.column_stack([np.full_like(down, x), down]), np.column_stack([across, np.full_like(down, y)])
+        return [
+            *covers,
+            leaves.markers(pitch, left),
+            leaves.markers(pitch, top),
+            *leaves.labels(pitch, left, (-1.0, 0.0)),
+            *leaves.labels(pitch, top, (0.0, -1.0)),
+        ]
+
+    return zoomed
+
+
+def _cover(corner: Floats, right: float, bottom: float) -> Polygons:
+    left, top = corner
+    return Polygons([np.array([[left, top], [right, top], [right, bottom], [left, bottom]])], paper())
 
 
 def matrix_notes(document: Document) -> list[Note]:

@@ -4,13 +4,12 @@ import numpy as np
 
 from clansqt.analysis.networks import network_notes, network_of
 from clansqt.model.document import Document
+from clansqt.model.recipe import Note
 from clansqt.scene.layers import Scene, coloured_lines
-from clansqt.scene.markers import item_legends
 from clansqt.scene.theme import ink
-from clansqt.scene.views.common import caption, fanned_leaves, listed, shared_colours
+from clansqt.scene.views.common import listed, shared_colours, view_scene
+from clansqt.scene.views.leaves import Leaves, fanned
 from clansqt.scene.views.network_shape import drawn
-
-__all__ = ["network_notes", "network_scene"]
 
 
 def network_scene(document: Document) -> Scene:
@@ -31,12 +30,8 @@ def network_scene(document: Document) -> Scene:
         describe,
         drawing.splits,
     )
-    reduced = " There are too many boxes to draw, so this is the outline."
-    return Scene(
-        [*lines, *fanned_leaves(document, splits.cycle, drawing.leaves, drawing.directions)],
-        document.style,
-        item_legends(document, splits.cycle),
-        caption(network_notes(document)) + (reduced if drawing.is_outline and not wants_outline else ""),
-        scale_bar=True,
-        turning="flat",
-    )
+    notes = network_notes(document)
+    if drawing.is_outline and not wants_outline:
+        notes.append(Note("There are too many boxes to draw, so this is the outline."))
+    leaves = fanned(Leaves(document, splits.cycle, drawing.leaves), drawing.directions)
+    return view_scene(document, splits.cycle, notes, lines, leaves, drawing.leaves, scale_bar=True, turning="flat")

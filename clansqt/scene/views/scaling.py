@@ -5,24 +5,17 @@ from clansqt.analysis.scaling import Scaling, scaling_of
 from clansqt.model.document import Document
 from clansqt.model.recipe import Note
 from clansqt.scene.layers import Axis, Scene
-from clansqt.scene.markers import item_labels, item_legends, item_markers
-from clansqt.scene.views.common import caption
+from clansqt.scene.markers import ALL_LABELLED_UP_TO
+from clansqt.scene.views.common import scattered_points, view_scene
 
 
 def scaling_scene(document: Document) -> Scene:
     scaling = _scaling(document)
-    rows = scaling.rows
     chosen = [document.views.scaling.across - 1, document.views.scaling.up - 1]
     positions = scaling.coordinates[:, chosen]
-    across, up = (Axis(f"Axis {axis + 1} ({scaling.shares[axis]:.1%} of the variance)") for axis in chosen)
-    return Scene(
-        [item_markers(document, positions, rows), *item_labels(document, positions, rows)],
-        document.style,
-        item_legends(document, rows),
-        caption(scaling_notes(document)),
-        axes=(across, up),
-        y_up=True,
-    )
+    points = scattered_points(document, scaling.rows, positions, ALL_LABELLED_UP_TO)
+    axes = tuple(Axis(f"Axis {axis + 1} ({scaling.shares[axis]:.1%} of the variance)") for axis in chosen)
+    return view_scene(document, scaling.rows, scaling_notes(document), [], points, positions, axes=axes, y_up=True)
 
 
 def scaling_notes(document: Document) -> list[Note]:

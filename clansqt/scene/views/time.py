@@ -4,13 +4,13 @@ import numpy as np
 
 from clansqt.analysis.dates import year_text
 from clansqt.analysis.time_series import TimeSeries, time_series_of
+from clansqt.model.arrays import Rows
 from clansqt.model.document import Document
 from clansqt.model.recipe import Note
-from clansqt.scene.item_labels import shortened
 from clansqt.scene.layers import Axis, Lines, Scene, segments
-from clansqt.scene.markers import item_legends
+from clansqt.scene.text import shortened
 from clansqt.scene.theme import soft
-from clansqt.scene.views.common import caption, point_layers
+from clansqt.scene.views.common import scattered_points, view_scene
 
 
 def time_scene(document: Document) -> Scene:
@@ -19,25 +19,16 @@ def time_scene(document: Document) -> Scene:
     owners = document.groups.owners(document.size)[rows]
     # Ungrouped items are a series only if all are.
     lines = [_line(document, series, owners, owner) for owner in np.unique(owners[owners >= min(owners.max(), 0)])]
-    return Scene(
-        [*lines, *point_layers(document, rows, positions, 20)],
-        document.style,
-        item_legends(document, rows),
-        caption(series.notes),
-        axes=(
-            Axis("Year", year_text),
-            Axis(f"Distance from {shortened(document.names[series.reference], 40)}"),
-        ),
-        scaling="free",
-        y_up=True,
-    )
+    points = scattered_points(document, rows, positions, 20)
+    axes = Axis("Year", year_text), Axis(f"Distance from {shortened(document.names[series.reference], 40)}")
+    return view_scene(document, rows, series.notes, lines, points, positions, axes=axes, scaling="free", y_up=True)
 
 
 def time_notes(document: Document) -> list[Note]:
     return time_series_of(document).notes
 
 
-def _line(document: Document, series: TimeSeries, owners: np.ndarray, owner: int) -> Lines:
+def _line(document: Document, series: TimeSeries, owners: Rows, owner: int) -> Lines:
     """Through each date's mean. The reference is left out: its distance of 0 would look like a jump."""
     members = owners == owner
     joined = members & (series.rows != series.reference)

@@ -5,13 +5,11 @@ import numpy as np
 from clansqt.analysis.trees import tree_notes, tree_of
 from clansqt.model.document import Document
 from clansqt.model.trees import Tree
-from clansqt.scene.layers import Labels, Layer, Scene, coloured_lines
-from clansqt.scene.markers import item_legends
+from clansqt.scene.layers import Labels, Scene, coloured_lines
 from clansqt.scene.theme import ink
-from clansqt.scene.views.common import RING_ROOM, caption, fanned_leaves, leaf_layers, listed, shared_colours
+from clansqt.scene.views.common import Zoomed, listed, shared_colours, view_scene
+from clansqt.scene.views.leaves import Leaves, fanned, in_column, on_ring
 from clansqt.scene.views.tree_shapes import TreeDrawing, drawn
-
-__all__ = ["tree_notes", "tree_scene"]
 
 _LEAST_SUPPORT_SHOWN = 0.5
 
@@ -36,26 +34,24 @@ def tree_scene(document: Document) -> Scene:
         drawing.branches,
     )
     is_flat = shape == "rectangular"
-    return Scene(
-        [*branches, *_leaves(document, tree, drawing), _support_labels(document, tree, drawing)],
-        document.style,
-        item_legends(document, tree.leaves),
-        caption(tree_notes(document)),
+    return view_scene(
+        document,
+        tree.leaves,
+        tree_notes(document),
+        [*branches, _support_labels(document, tree, drawing)],
+        _leaves(document, tree, drawing),
+        drawing.nodes,
         scale_bar=True,
         scaling="rows" if is_flat else "equal",
         turning="none" if is_flat else "flat",
     )
 
 
-def _leaves(document: Document, tree: Tree, drawing: TreeDrawing) -> list[Layer]:
-    tips, directions = drawing.nodes[tree.is_leaf], drawing.directions
-    match document.views.tree.shape:
-        case "rectangular":
-            return leaf_layers(document, tree.leaves, tips, directions, 700, shrinks_names=False)
-        case "radial":
-            rim = 1.02 * np.hypot(*tips.T).max() * directions
-            return leaf_layers(document, tree.leaves, tips, directions, RING_ROOM, rim)
-    return fanned_leaves(document, tree.leaves, tips, directions)
+def _leaves(document: Document, tree: Tree, drawing: TreeDrawing) -> Zoomed:
+    leaves, shape = Leaves(document, tree.leaves, drawing.nodes[tree.is_leaf]), document.views.tree.shape
+    if shape == "rectangular":
+        return in_column(leaves)
+    return on_ring(leaves, drawing.directions) if shape == "radial" else fanned(leaves, drawing.directions)
 
 
 def _support_labels(document: Document, tree: Tree, drawing: TreeDrawing) -> Labels:

@@ -1,0 +1,172 @@
+"""Markers and names for items that stand side by side: in a column, on a ring, or fanning out."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from clansqt.model.arrays import Floats, Rows, as_rows
+from clansqt.model.document import Document
+from clansqt.model.style import Style
+from clansqt.scene.layers import Labels, Layer, Lines, Markers, Points, segments
+from clansqt.scene.looks import automatic_size, looks_of
+from clansqt.scene.markers import item_labels, item_markers, name_labels
+from clansqt.scene.projection import Projection
+from clansqt.scene.text import shortened
+from clansqt.scene.theme import ink, soft
+from clansqt.scene.views.common import Zoomed, unit_vectors
+
+_SMALLEST_NAME = 8
+_LINE = 1.1
+"""The room that a name needs, in font sizes."""
+_GROUPS_NAMED_BELOW = 4.5
+"""Pixels an item. With less, the few names that fit would say nothing."""
+_MOST_GROUPS = 200
+_FULLEST_FAN = 0.9
+_MOST_FANNED = 600
+
+
+class Leaves:
+    """`rows` are in the order in which they stand. `pitch` is the pixels from one to the next."""
+
+    def __init__(self, document: Document, rows: Rows, tips: Points):
+        self._document, self._rows, self.tips = document, rows, tips
+        self._markers = item_markers(document, tips, rows)
+        self._marker_places = looks_of(document, rows).places
+        self._names = name_labels(document, tips, rows)
+        asks_for_names = document.style.labels in ("automatic", "all", "both")
+        self._other_labels = None if asks_for_names else item_labels(document, tips, rows)
+
+    def font_size(self, pitch: float) -> int:
+        chosen = self._document.style.font_size
+        return int(np.clip(pitch / _LINE, _SMALLEST_NAME, chosen)) if chosen == Style.font_size else chosen
+
+    def markers(self, pitch: float, positions: Points | None = None) -> Markers:
+        markers = self._markers
+        if positions is not None:
+            markers = replace(markers, positions=positions[self._marker_places])
+        return replace(markers, sizes=markers.sizes * self._marker_scale(pitch))
+
+    def labels(self, pitch: float, positions: Points, directions: Points | tuple[float, float]) -> list[Layer]:
+        if self._other_labels is not None:
+            return [*self._other_labels]
+        gaps = (np.asarray(self._names.gaps, np.float32) - 2) * self._marker_scale(pitch) + 3
+        size = float(self.font_size(pitch))
+        names = replace(self._names, positions=positions, directions=directions, gaps=gaps, sizes=size)
+        if pitch >= _GROUPS_NAMED_BELOW or self._document.style.labels != "automatic" or not len(self._runs[0]):
+            return [names]
+        places, of_groups = self._runs
+        headings = np.broadcast_to(directions, positions.shape)[places]
+        return [
+            replace(names, selected_at_most=10),
+            replace(of_groups, positions=positions[places], directions=headings),
+        ]
+
+    def leaders(self, positions: Points, least: float) -> list[Layer]:
+        """Lines to the names that stand further than `least` from their tips."""
+        far = np.hypot(*(positions - self.tips).T) > least
+        if self._other_labels is not None or not far.any():
+            return []
+        return [Lines(*segments(self.tips[far], positions[far]), soft(0.4), 0.5)]
+
+    def _marker_scale(self, pitch: float) -> np.float32:
+        if self._document.style.point_size is not None:
+            return np.float32(1)
+        return np.float32(np.clip(0.75 * pitch, 3, 8) / automatic_size(len(self._rows)))
+
+    @cached_property
+    def _runs(self) -> tuple[Rows, Labels]:
+        """The middle of each group's longest run of items, longest first, and the groups' names."""
+        document, style = self._document, self._document.style
+        owners = document.groups.owners(document.size)[self._rows]
+        starts = np.flatnonzero(np.diff(owners, prepend=-2))
+        lengths = np.diff(starts, append=len(owners))
+        runs = np.argsort(-lengths, kind="stable")
+        runs = runs[owners[starts[runs]] >= 0]
+        runs = runs[np.sort(np.unique(owners[starts[runs]], return_index=True)[1])][:_MOST_GROUPS]
+        places = as_rows(starts[runs] + lengths[runs] // 2)
+        groups = [document.groups.groups[owner] for owner in owners[places]]
+        colours = np.array([ink() if style.colour_by else group.look.colour for group in groups], np.uint8)
+        texts = [shortened(group.name, style.label_length) for group in groups]
+        size = 0.9 * style.font_size
+        return places, Labels(self.tips[places], texts, colours, gaps=7.0, sizes=size, bold=True, groups=owners[places])
+
+
+def in_column(leaves: Leaves) -> Zoomed:
+    """For tips one unit below each other."""
+
+    def zoomed(projection: Projection) -> list[Layer]:
+        pitch = abs(float(projection.scale[1]))
+        positions = leaves.tips
+        if pitch < _GROUPS_NAMED_BELOW:
+            positions = np.column_stack([_furthest_nearby(positions[:, 0], 6 / pitch), positions[:, 1]])
+        return [leaves.markers(pitch), *leaves.labels(pitch, positions, (1.0, 0.0))]
+
+    return zoomed
+
+
+def on_ring(leaves: Leaves, directions: Points) -> Zoomed:
+    """For tips at even angles about the origin. Once the ring is too large to see, names stand at the tips."""
+    radius = np.hypot(*leaves.tips.T).max()
+    ring = radius * directions
+
+    def zoomed(projection: Projection) -> list[Layer]:
+        pixels = radius * abs(float(projection.scale[0]))
+        pitch = 2 * np.pi * pixels / len(ring)
+        if pitch >= _GROUPS_NAMED_BELOW and pixels > 0.7 * min(projection.area.width, projection.area.height):
+            return [leaves.markers(pitch), *leaves.labels(pitch, leaves.tips, directions)]
+        leaders = leaves.leaders(ring, 0) if pitch >= _SMALLEST_NAME else []
+        return [*leaders, leaves.markers(pitch), *leaves.labels(pitch, ring, directions)]
+
+    return zoomed
+
+
+def fanned(leaves: Leaves, directions: Points) -> Zoomed:
+    """For tips in circular order. Close kin crowd together, so their names move apart as far as they must."""
+    tips = leaves.tips
+    # About the point nearest to all the tips' lines.
+    centre = 2 * np.mean(tips - (tips * directions).sum(axis=1, keepdims=True) * directions, axis=0)
+    radii, angles = np.hypot(*(tips - centre).T), np.arctan2(*(tips - centre).T[::-1])
+
+    def zoomed(projection: Projection) -> list[Layer]:
+        scale = abs(float(projection.scale[0]))
+        pitch = _FULLEST_FAN * 2 * np.pi * radii.max() * scale / len(tips)
+        seen = np.flatnonzero(projection.area.holds(*projection.pixels(tips)))
+        if pitch < 0.8 * _SMALLEST_NAME or len(seen) > _MOST_FANNED:
+            outwards = unit_vectors(angles)
+            reach = _furthest_nearby(radii, 6 / pitch)
+            return [leaves.markers(pitch), *leaves.labels(pitch, centre + reach[:, None] * outwards, outwards)]
+        line = 1.05 * _LINE * leaves.font_size(pitch) / scale
+        reach = np.maximum(radii, len(tips) * line / (2 * np.pi * _FULLEST_FAN))
+        spread = _spread(angles, line / reach)
+        apart = np.abs((spread[seen, None] - angles[seen] + np.pi) % (2 * np.pi) - np.pi)
+        in_the_way = apart * reach[seen, None] < 0.65 * line
+        reach[seen] = np.maximum(reach[seen], np.where(in_the_way, radii[seen], 0).max(axis=1, initial=0))
+        outwards = unit_vectors(spread)
+        positions = centre + reach[:, None] * outwards
+        # A name that has moved steps outwards too, so that its leader can be followed.
+        positions += np.minimum(np.abs(spread - angles) * reach, 1.2 * line)[:, None] * outwards
+        return [
+            *leaves.leaders(positions + 5 / scale * outwards, 0.9 * line),
+            leaves.markers(pitch),
+            *leaves.labels(pitch, positions, outwards),
+        ]
+
+    return zoomed
+
+
+def _spread(angles: Floats, widths: Floats) -> Floats:
+    """The angles, moved no more than is needed for each to have its width. These must fit into one turn."""
+    order, count = np.argsort(angles), len(angles)
+    # The turns before and after make the circle a line.
+    steps = np.tile((widths[order] + np.roll(widths[order], 1)) / 2, 3).cumsum()
+    slack = np.concatenate([angles[order] + 2 * np.pi * turn for turn in (-1, 0, 1)]) - steps
+    evened = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2 + steps
+    return evened[count : 2 * count][np.argsort(order)]
+
+
+def _furthest_nearby(reaches: Floats, items: float) -> Floats:
+    """The greatest reach within about so many items to either side."""
+    step = int(np.clip(items, 1, len(reaches)))
+    blocks = np.pad(np.maximum.reduceat(reaches, range(0, len(reaches), step)), 1)
+    return np.max([blocks[:-2], blocks[1:-1], blocks[2:]], axis=0).repeat(step)[: len(reaches)]
