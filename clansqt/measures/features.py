@@ -142,8 +142,8 @@ def _well_attested(table: FeatureTable, rows: Rows, settings: FeatureSettings) -
     if least is None:
         least = 1 if settings.top else math.ceil(counts.max(initial=0) / 2)
     kept = counts >= (least := max(least, 1))
-    advice = "“Least features” (--min-features) changes that."
-    sample = Sample(table, rows).keeping(kept, f"languages with fewer than {least} features. {advice}")
+    too_few = f"languages with fewer than {least} features. “Least features” (--min-features) changes that."
+    sample = Sample(table, rows).keeping(kept, too_few if least > 1 else "languages without any feature.")
     best = mask_of(as_rows(np.argsort(-counts[kept], kind="stable")[: settings.top]), len(sample.rows))
     return sample.keeping(best, f"languages that are not among the {settings.top} best attested.")
 

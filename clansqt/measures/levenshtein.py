@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from clansqt.measures.measure import Comparison, Evidence, Measure
-from clansqt.measures.sample import Sample, times_drawn
-from clansqt.measures.vocabulary import WordSettings, sounds_option, vocabulary_of
-from clansqt.model.arrays import Rows
+from clansqt.measures.measure import Comparison, Evidence, LazyMatrix, Measure
+from clansqt.measures.sample import Counts, Sample, times_drawn
+from clansqt.measures.vocabulary import MOST_SOUNDS, Vocabulary, WordSettings, sounds_option, vocabulary_of
+from clansqt.model.arrays import Floats, Rows
 from clansqt.model.pairs import Kind
 from clansqt.model.wordlists import WordLists
 
@@ -25,11 +25,30 @@ def compare(
     settings: LevenshteinSettings,
     random: np.random.Generator | None = None,
 ) -> Comparison:
-    from clansqt.measures.word_kernels import normalised_distances
+    from clansqt.measures.word_kernels import divided_distances
 
     vocabulary = vocabulary_of(lists, rows, settings)
     weights = times_drawn(len(vocabulary.meanings), random)
-    return vocabulary.comparison(Kind.DISTANCE, normalised_distances, weights, divided)
+    if divided:
+        return vocabulary.comparison(Kind.DISTANCE, divided_distances, weights)
+    matrix = LazyMatrix(len(vocabulary.rows), Kind.DISTANCE, partial(_mean_distances, vocabulary, weights))
+    return Comparison(vocabulary.rows, matrix, vocabulary.notes)
+
+
+def _mean_distances(vocabulary: Vocabulary, weights: Counts, start: int, stop: int, first: int) -> Floats:
+    """LDN compares only words of one meaning, so it goes meaning by meaning."""
+    from clansqt.measures.word_kernels import EDIT_UNIT, add_edits
+
+    own, others = vocabulary.words[start:stop], vocabulary.words[first:]
+    at_once = len(own) if vocabulary.spelling[2] <= MOST_SOUNDS else MOST_SOUNDS // int(vocabulary.lengths.max())
+    parts = np.split(own, range(at_once, len(own), at_once))
+    sums = [np.zeros((len(others), len(part))) for part in parts]
+    for meaning in np.flatnonzero(weights):
+        walk = vocabulary.walk(others[:, meaning])
+        for part, part_sums in zip(parts, sums, strict=True):
+            add_edits(part[:, meaning].copy(), vocabulary.spelling, *walk, weights[meaning], part_sums)
+    with np.errstate(invalid="ignore"):
+        return np.hstack(sums).T / ((own != 0) * (weights * EDIT_UNIT) @ (others != 0).T)
 
 
 def evidence(

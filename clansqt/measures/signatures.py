@@ -2,8 +2,9 @@
 
 import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,8 @@ from clansqt.model.texts import Texts
 MOST_CELLS = 200_000_000
 """Texts × distinct digrams."""
 _LATIN = " abcdefghijklmnopqrstuvwxyz"
+_CODE_POINTS = sys.maxunicode + 1
+_TEXTS_AT_ONCE = 32
 _SHOWN_DIGRAMS = 100
 
 
@@ -68,47 +71,67 @@ class Digrams:
 
 
 def count_digrams(texts: Sequence[str], own_letters: bool) -> Digrams:
-    from clansqt.measures.signature_kernels import digrams_of, mark_signs
+    count = _own_digrams if own_letters else _latin_digrams
+
+    def count_block(start: int, stop: int) -> list[Any]:
+        return [count(spelt) for spelt in _spelt(texts[start:stop], own_letters)]
+
+    blocks = in_blocks("Counting digrams", len(texts), _TEXTS_AT_ONCE, count_block)
+    counted = [each for block in blocks for each in block]
+    if not own_letters:
+        counts = np.array(counted, dtype=float)
+        used = np.flatnonzero(counts.any(axis=0))
+        return Digrams(_LATIN, used, counts[:, used])
+    distinct = np.unique(np.concatenate([digrams for digrams, _ in counted]))
+    if len(texts) * len(distinct) > MOST_CELLS:
+        raise UserError(
+            f"{len(texts):,} texts × {len(distinct):,} digrams are more than the limit of {MOST_CELLS:,}. "
+            "Fold the alphabet to a–z, or choose fewer texts."
+        )
+    counts = np.zeros((len(texts), len(distinct)))
+    for row, (digrams, times) in zip(counts, counted, strict=True):
+        row[np.searchsorted(distinct, digrams)] = times
+    letters = np.array(np.divmod(distinct, _CODE_POINTS))
+    points = np.union1d(letters, [0])
+    first, second = np.searchsorted(points, letters)
+    return Digrams(" " + "".join(map(chr, points[1:])), first * len(points) + second, counts)
+
+
+def _spelt(texts: Sequence[str], own_letters: bool) -> Iterator[NDArray[np.uint32]]:
+    """Each text's letters, as code points or as places in a–z, with 0 for the space."""
+    from clansqt.measures.signature_kernels import signs_in, spell
 
     if own_letters:
         texts = [unicodedata.normalize("NFC", text.lower()) for text in texts]
-    seen = np.zeros(sys.maxunicode + 1, dtype=bool)
-    for text in texts:
-        mark_signs(_code_points(text), seen)
-    points = np.flatnonzero(seen)
-    spelt = [_letters_of(chr(point), own_letters) for point in points]
-    alphabet = "".join(sorted({" ", *"".join(spelt)})) if own_letters else _LATIN
-    starts = np.zeros(points.max(initial=0) + 2, dtype=np.int32)
-    starts[points + 1] = [len(letters) for letters in spelt]
-    symbols = np.searchsorted(_code_points(alphabet), _code_points("".join(spelt)))
-    spelling = np.cumsum(starts, dtype=np.int32), symbols, int(starts.max()), len(alphabet)
+    signs = _code_points("".join(texts))
+    seen = signs_in(signs)
+    letters = [_letters_of(chr(point), own_letters) for point in np.flatnonzero(seen).tolist()]
+    lengths = np.zeros(len(seen) + 1, dtype=np.uint32)
+    lengths[1:][seen] = [len(each) for each in letters]
+    starts, points = np.cumsum(lengths, dtype=np.uint32), _code_points("".join(letters))
+    symbols = np.where(points == ord(" "), 0, points if own_letters else points - (ord("a") - 1))
+    spelt = np.empty(max(map(len, texts)) * int(lengths.max()) + 1, dtype=np.uint32)
+    for text in np.split(signs, np.cumsum([len(text) for text in texts[:-1]], dtype=np.intp)):
+        yield spelt[: spell(text, starts, symbols, spelt)]
 
-    def count(start: int, stop: int) -> list[Any]:
-        each = (digrams_of(_code_points(text), *spelling) for text in texts[start:stop])
-        if own_letters:
-            return [np.unique(digrams, return_counts=True) for digrams in each]
-        return [np.bincount(digrams, minlength=len(_LATIN) ** 2) for digrams in each]
 
-    counted = [each for block in in_blocks("Counting digrams", len(texts), 64, count) for each in block]
-    if not own_letters:
-        codes = np.arange(len(_LATIN) ** 2)
-        return Digrams(alphabet, codes, np.array(counted, dtype=float).reshape(len(texts), len(codes)))
-    codes = np.unique(np.concatenate([np.empty(0, np.intp), *(digrams for digrams, _ in counted)]))
-    if len(texts) * len(codes) > MOST_CELLS:
-        raise UserError(
-            f"{len(texts):,} texts × {len(codes):,} digrams are more than the limit of {MOST_CELLS:,}. "
-            "Fold the alphabet to a–z, or choose fewer texts."
-        )
-    counts = np.zeros((len(texts), len(codes)))
-    for row, (digrams, times) in zip(counts, counted, strict=True):
-        row[np.searchsorted(codes, digrams)] = times
-    return Digrams(alphabet, codes, counts)
+def _latin_digrams(spelt: NDArray[np.uint32]) -> NDArray[np.int64]:
+    from clansqt.measures.signature_kernels import count_pairs
+
+    counts = np.zeros((len(_LATIN), len(_LATIN)), dtype=np.int64)
+    count_pairs(spelt, counts)
+    return counts.ravel()
+
+
+def _own_digrams(spelt: NDArray[np.uint32]) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+    return np.unique(spelt[:-1] * np.int64(_CODE_POINTS) + spelt[1:], return_counts=True)
 
 
 def _code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
 
 
+@cache
 def _letters_of(sign: str, own_letters: bool) -> str:
     """Letters, with their combining marks, and spaces."""
     signs = sign if own_letters else anyascii(sign).lower()
@@ -137,14 +160,15 @@ def compare(texts: Texts, rows: Rows, settings: DigramSettings) -> Comparison:
 
 def _frobenius_of_shares(counts: Floats) -> LazyMatrix:
     """By one matrix product of the counts, which is exact, so that equal texts are at 0."""
-    totals = counts.sum(axis=1)
-    squares = np.einsum("ij,ij->i", counts, counts) / (totals * totals)
+    from clansqt.measures.signature_kernels import distances_of_shares
+
+    totals, own_products = counts.sum(axis=1), np.einsum("ij,ij->i", counts, counts)
+    squares = own_products / (totals * totals)
+    # Single precision is twice as fast, and exact while the products stay below 2²⁴.
+    factors = counts.astype(np.float32) if own_products.max() < 1 << 24 else counts
 
     def block(start: int, stop: int, first: int) -> Floats:
-        products = counts[start:stop] @ counts[first:].T
-        products /= np.outer(totals[start:stop] / -2, totals[first:])
-        products += np.add.outer(squares[start:stop], squares[first:])
-        return np.sqrt(products.clip(0, out=products), out=products)
+        return distances_of_shares(factors[start:stop] @ factors[first:].T, totals, squares, start, first)
 
     return LazyMatrix(len(counts), Kind.DISTANCE, block)
 

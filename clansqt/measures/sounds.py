@@ -36,7 +36,12 @@ _ROMANISED = {
     "shch": "ɕ", "sh": "ʃ", "zh": "ʒ", "ch": "ʧ", "kh": "x", "gh": "ɣ", "ph": "ɸ", "th": "θ", "dh": "d",
     "bh": "b", "jh": "ʤ", "ng": "ŋ", "ts": "ʦ", "dz": "ʣ", "j": "ʤ", "y": "j",
 }  # fmt: skip
-_OWN_LETTERS = {"ʻ": "ʔ", "\u035c": _TIE, "ы": "ɨ", "υ": "y", "ύ": "y", "ϋ": "y", "ј": "j", "ا": "a"}
+# Where dropping the diacritic or transliterating would give another sound than the usual one.
+_OWN_LETTERS = {
+    "š": "ʃ", "ş": "ʃ", "ș": "ʃ", "ś": "ɕ", "ž": "ʒ", "ż": "ʒ", "ź": "ʑ", "č": "ʧ", "ć": "ʨ", "ǰ": "ʤ", "ǯ": "ʤ",
+    "ț": "ʦ", "ñ": "ɲ", "ň": "ɲ", "ń": "ɲ", "ṅ": "ŋ", "ß": "s", "ʻ": "ʔ", "ꞌ": "ʔ", "ʾ": "ʔ", "ʿ": "ʕ", "\u035c": _TIE,
+    "ы": "ɨ", "ј": "j", "υ": "y", "ύ": "y", "ϋ": "y", "γ": "ɣ", "δ": "ð", "ا": "a",
+}  # fmt: skip
 
 _LETTER = f"[{''.join(_ASJP_OF)}]"
 _ASJP_SOUND = f"[{''.join(_IPA_OF)}]"
@@ -67,13 +72,13 @@ def transcribed(forms: Sequence[str], notation: str, alphabet: str) -> Transcrip
     if not forms:
         return Transcription([], ())
     text = "\0".join([form.replace("\0", "") for form in forms])
-    text, unmapped = (_from_asjp if notation == "asjp" else _from_letters)(text, notation, alphabet)
+    text, unmapped = _from_asjp(text, alphabet) if notation == "asjp" else _from_letters(text, notation, alphabet)
     if alphabet == "classes":
         text = text.translate(str.maketrans(_CLASS_OF))
     return Transcription(text.split("\0"), tuple(sorted(unmapped)))
 
 
-def _from_asjp(text: str, _notation: str, alphabet: str) -> tuple[str, set[str]]:
+def _from_asjp(text: str, alphabet: str) -> tuple[str, set[str]]:
     others = set(text) - {*_IPA_OF, "\0"}
     unmapped = {sign for sign in others if not sign.isspace() and sign not in _ASJP_MODIFIERS + "-%"}
     if alphabet != "segments":

@@ -90,10 +90,11 @@ class Vocabulary:
         """The words as rows of a table of their own, the steps that fill it, and its rows' lengths."""
         from clansqt.measures.word_kernels import walk
 
-        needed = np.zeros(len(self.distinct), dtype=bool)
-        needed[0] = needed[words] = True
-        rows = (np.cumsum(needed) - 1).astype(np.uint32)
-        return rows[words], walk(*self.spelling[:2], np.flatnonzero(needed)), self.lengths[needed]
+        is_needed = np.zeros(len(self.distinct), dtype=bool)
+        is_needed[0] = is_needed[words] = True
+        needed, rows = np.flatnonzero(is_needed), np.empty(len(self.distinct), dtype=np.uint32)
+        rows[needed] = np.arange(len(needed))
+        return rows[words], walk(*self.spelling[:2], needed), self.lengths[needed]
 
     def comparison(self, kind: Kind, compute: Callable[..., Floats], *arguments: Any) -> Comparison:
         size, cells = len(self.rows), len(self.meanings) ** 2

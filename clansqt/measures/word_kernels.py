@@ -21,8 +21,12 @@ LANES = 64
 _BAND = 254
 """How many ranks fit in a byte between "below all" (0) and "above all" (255)."""
 _FOREIGN = 255
+_SIGNED = 128
+"""Added to ranks, it keeps their order when bytes are compared as signed."""
 LOG_UNIT = 2.0**-44
 """Logarithms are summed as integers, so that the order of the terms cannot change a result."""
+EDIT_UNIT = 80_313_433_200.0
+"""So are shares of a word. This number is divisible by every length up to 28."""
 
 # LLVM splits these vectors into whatever the processor has: AVX-512, AVX2 or NEON.
 _BYTE = ir.IntType(8)
@@ -104,7 +108,8 @@ _signed_least = _lanewise(lambda builder, a, b: builder.select(builder.icmp_sign
 _most = _lanewise(lambda builder, a, b: builder.select(builder.icmp_unsigned(">", a, b), a, b))
 # Comparisons give -1, all bits set, where they hold.
 _equal = _lanewise(lambda builder, a, b: builder.sext(builder.icmp_unsigned("==", a, b), _BYTES))
-_reaches = _lanewise(lambda builder, a, b: builder.sext(builder.icmp_unsigned(">=", a, b), _BYTES))
+# Signed, since AVX2 has no unsigned comparison.
+_above = _lanewise(lambda builder, a, b: builder.sext(builder.icmp_signed(">", a, b), _BYTES))
 
 
 @kernel()
@@ -206,7 +211,7 @@ def _to_ranks(table: Any, row_lengths: Any, lengths: Any, height: int, ranks: An
             best = _all(0)
             for matches in range(1, min(length, height) + 1):
                 offered = _load(by_matches, (length * (height + 1) + matches) * LANES)
-                best = _most(best, _both(offered, _reaches(found, _all(matches))))
+                best = _most(best, _both(offered, _above(found, _all(matches - 1))))
             _store(table, cell, best)
 
 
@@ -220,8 +225,8 @@ def _add_surprise(table: Any, width: int, meanings: Any, others: Any, weights: A
     for lane in range(count):
         drawn[lane] = weights[meanings[lane]]
     ranks, reaching, surprise_at = np.zeros(256 + 4, np.uint8), np.zeros(4, np.uint64), np.zeros(256, np.int64)
-    # Not a constant, or LLVM turns each masked addition into two instructions.
-    one = _all(1 + logs[1])
+    for cell in range(len(cells)):
+        cells[cell] = _SIGNED
     for other in range(len(others)):
         shared = 0
         for lane in range(count):
@@ -235,7 +240,8 @@ def _add_surprise(table: Any, width: int, meanings: Any, others: Any, weights: A
         for first_lane in range(width - LANES, -1, -LANES):
             mask = _load(is_shared, first_lane)
             for lane in range(count):
-                _store(cells, lane * count + first_lane, _both(_load(table, rows[lane] + first_lane), mask))
+                lanes = _both(_load(table, rows[lane] + first_lane), mask)
+                _store(cells, lane * count + first_lane, _plus(lanes, _all(_SIGNED)))
         occurs[0] = occurs[255] = distinct = 0
         for first_rank in range(0, 256, LANES):
             bits = _bits(_load(occurs, first_rank))
@@ -247,18 +253,18 @@ def _add_surprise(table: Any, width: int, meanings: Any, others: Any, weights: A
         for spare in range(4):
             ranks[np.uintp(distinct + spare)] = 0
         for slot in range(0, distinct, 4):
-            a, b = _all(ranks[slot]), _all(ranks[slot + 1])
-            c, d = _all(ranks[slot + 2]), _all(ranks[slot + 3])
+            a, b = _all(ranks[slot] + _SIGNED - 1), _all(ranks[slot + 1] + _SIGNED - 1)
+            c, d = _all(ranks[slot + 2] + _SIGNED - 1), _all(ranks[slot + 3] + _SIGNED - 1)
             for each in range(4):
                 reaching[each] = 0
             for start in range(0, size, 255 * LANES):
                 at_a = at_b = at_c = at_d = _all(0)
                 for cell in range(start, min(size, start + 255 * LANES), LANES):
                     lanes = _load(cells, cell)
-                    at_a = _plus(at_a, _both(_reaches(lanes, a), one))
-                    at_b = _plus(at_b, _both(_reaches(lanes, b), one))
-                    at_c = _plus(at_c, _both(_reaches(lanes, c), one))
-                    at_d = _plus(at_d, _both(_reaches(lanes, d), one))
+                    at_a = _minus(at_a, _above(lanes, a))
+                    at_b = _minus(at_b, _above(lanes, b))
+                    at_c = _minus(at_c, _above(lanes, c))
+                    at_d = _minus(at_d, _above(lanes, d))
                 reaching[0] += _total(at_a)
                 reaching[1] += _total(at_b)
                 reaching[2] += _total(at_c)
@@ -295,46 +301,65 @@ def word_similarities(
 
 
 @kernel()
-def normalised_distances(
-    own: Any, spelling: Any, others: Any, steps: Any, row_lengths: Any, weights: Any, divided: bool
-) -> Any:
-    """LDN, or LDND if `divided`, between lists given as for `word_similarities`."""
+def _per_edit(lengths: Any, row_lengths: Any) -> Any:
+    """[a row's length, lane]: what one edit counts, in `EDIT_UNIT`s. It is 0 where either has no word."""
+    shares = np.zeros((LANES + 1, len(lengths)))
+    longest = 0
+    for length in row_lengths:
+        longest = max(longest, length)
+    for length in range(1, longest + 1):
+        for lane in range(len(lengths)):
+            if lengths[lane]:
+                shares[length, lane] = np.rint(EDIT_UNIT / max(length, lengths[lane]))
+    return shares
+
+
+@kernel()
+def add_edits(own: Any, spelling: Any, others: Any, steps: Any, row_lengths: Any, weight: int, sums: Any) -> None:
+    """Add one meaning's normalised distances to `sums[other, own]`. Here each lane is a language."""
     sounds, starts, alphabet = spelling
-    # Divisible by every length up to 28, so that sums are exact, whatever their order.
-    unit = 80_313_433_200.0
+    # A gap gets some word, so that each language stays in its lane.
+    filled, lengths = own.copy(), np.empty(len(own), np.uint8)
+    for lane in range(len(own)):
+        filled[lane], lengths[lane] = own[lane] or 1, starts[own[lane] + 1] - starts[own[lane]]
+    width = -(-len(own) // LANES) * LANES
+    table, per_edit = _zeros((len(row_lengths) + 1) * width), _per_edit(lengths, row_lengths)
+    _edit_distances(filled, sounds, starts, alphabet, steps, table)
+    for other in range(len(others)):
+        start, length = np.uintp(np.intp(others[other]) * width), row_lengths[others[other]]
+        for lane in range(len(own)):
+            sums[other, lane] += table[start + np.uintp(lane)] * per_edit[length, lane] * weight
+
+
+@kernel()
+def divided_distances(own: Any, spelling: Any, others: Any, steps: Any, row_lengths: Any, weights: Any) -> Any:
+    """LDND between lists given as for `word_similarities`."""
+    sounds, starts, alphabet = spelling
     values = np.full((len(own), len(others)), np.nan)
     table = _zeros((len(row_lengths) + 1) * -(-own.shape[1] // LANES) * LANES)
     for language in range(len(own)):
         meanings, lengths, _ = _side_by_side(own[language], starts)
         count, width = len(meanings), len(lengths)
         _edit_distances(own[language], sounds, starts, alphabet, steps, table)
-        per_edit, sums = np.zeros((LANES + 1, width)), np.zeros(width)
-        for length in range(1, LANES + 1):
-            for lane in range(count):
-                per_edit[length, lane] = unit / max(length, lengths[lane])
+        per_edit, sums = _per_edit(lengths, row_lengths), np.zeros(-(-count // 16) * 16)
         for other in range(len(others)):
             shared = weight = 0
-            same = weighted = different = 0.0
+            same = weighted = total = 0.0
             for lane in range(count):
                 row = others[other, meanings[lane]]
-                distance = table[np.uintp(np.intp(row) * width + lane)] * per_edit[row_lengths[row], lane]
+                start, length = np.uintp(np.intp(row) * width), row_lengths[row]
+                distance = table[start + np.uintp(lane)] * per_edit[length, lane]
                 same += distance
                 weighted += distance * weights[meanings[lane]]
                 shared += row != 0
                 weight += (row != 0) * weights[meanings[lane]]
-            if not divided:
-                values[language, other] = weighted / (weight * unit)
-                continue
-            for lane in range(count):
-                row = others[other, meanings[lane]]
-                start, length = np.uintp(np.intp(row) * width), row_lengths[row]
-                for each in range(width):
+                for each in range(len(sums)):
                     sums[each] += table[start + np.uintp(each)] * per_edit[length, each]
             for lane in range(count):
-                different += sums[lane] * (others[other, meanings[lane]] != 0)
+                total += sums[lane] * (others[other, meanings[lane]] != 0)
                 sums[lane] = 0
-            if different > same and shared > 1:
-                values[language, other] = (weighted / weight) / ((different - same) / (shared * (shared - 1)))
+            if total > same:
+                values[language, other] = (weighted / weight) / ((total - same) / (shared * (shared - 1)))
     return values
 
 
