@@ -6,7 +6,7 @@ from typing import Literal
 
 from PySide6.QtGui import QKeySequence
 
-MENUS = ("File", "Edit", "Select", "Groups", "Layout", "View", "Views", "Help")
+MENUS = ("File", "Edit", "Select", "Groups", "Layout", "View", "Analyse", "Help")
 
 Shortcut = str | QKeySequence.StandardKey
 

@@ -5,12 +5,12 @@ from html import escape
 from importlib.resources import files
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QAction, QDesktopServices, QImage, QKeySequence, QTextDocument
+from PySide6.QtGui import QDesktopServices, QImage, QTextDocument
 from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser
 
 from clansqt.gui.commands import Command
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import column, icon_button, named, row
+from clansqt.gui.widgets import column, icon_button, named, native_keys, row
 
 _WIDEST_PICTURE = 780
 
@@ -61,14 +61,12 @@ class Manual(QDialog):
 def _controls_page(shell: Shell) -> str:
     from clansqt.gui.canvas import CONTROLS
 
-    native = QKeySequence.SequenceFormat.NativeText
-    actions: list[QAction] = [action for action in shell.actions() if not action.shortcut().isEmpty()]
-    keys = [(action.shortcut().toString(native), action.iconText()) for action in actions]
+    shortcuts = [(keys, action.iconText()) for action in shell.actions() if (keys := native_keys(action))]
     return "".join(
         f"<h2>{title}</h2><table cellpadding=3>"
         + "".join(f"<tr><td width=240><b>{escape(how)}</b></td><td>{escape(what)}</td></tr>" for how, what in rows)
         + "</table>"
-        for title, rows in (("In a view", CONTROLS), ("Shortcuts", keys))
+        for title, rows in (("In a view", CONTROLS), ("Shortcuts", shortcuts))
     )
 
 

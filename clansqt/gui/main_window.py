@@ -34,6 +34,7 @@ FEATURES = (
     "views",
     "figure_dialog",
     "autosave",
+    "tour",
     "help",
 )
 """Modules of this package, each with `install(shell)`."""

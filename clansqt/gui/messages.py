@@ -15,7 +15,7 @@ _LONGEST_TEXT = 600
 
 
 class Banner(QFrame):
-    """`tone` is "note" or "error". Each of `choices` is a button that also closes the banner."""
+    """`tone` is "note", "error" or "tour". Each of `choices` is a button that also closes the banner."""
 
     def __init__(
         self,
@@ -70,7 +70,7 @@ def install(shell: Shell) -> None:
 
     def show_notes(notes: Sequence[Note]) -> None:
         listed = ["\n    ".join((note.text, *note.items)) for note in notes if note.items]
-        show("note", "\n".join(note.text for note in notes), "\n".join(listed))
+        show("note", "\n".join(note.brief() for note in notes), "\n".join(listed))
 
     workbench.jobs.failed.connect(show_error)
     workbench.noted.connect(show_notes)

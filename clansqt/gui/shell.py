@@ -26,7 +26,7 @@ from clansqt.gui.commands import MENUS, Command
 from clansqt.gui.panels import Panel
 from clansqt.gui.preferences import preference, set_preference
 from clansqt.gui.theme import apply_theme, icon
-from clansqt.gui.widgets import column, icon_button, plain_tip
+from clansqt.gui.widgets import column, icon_button, native_keys, plain_tip
 
 if TYPE_CHECKING:
     from clansqt.gui.workbench import Workbench
@@ -216,7 +216,7 @@ class Shell(QMainWindow):
         action = QAction(command.title, self, checkable=command.checked is not None)
         keys = command.shortcut if isinstance(command.shortcut, list | tuple) else [command.shortcut]
         action.setShortcuts([each for key in keys for each in _key_sequences(key)])
-        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        shortcut = native_keys(action)
         heading = f"{command.title} ({shortcut})" if shortcut else command.title
         action.setToolTip(plain_tip(f"{heading}\n{command.tip}") if command.tip else heading)
         action.setStatusTip(command.tip)

@@ -34,6 +34,7 @@ QTabBar::tab {{ border: none; border-bottom: 2px solid transparent; padding: 6px
 QTabBar::tab:hover {{ color: {text}; }}
 QTabBar::tab:selected {{ border-bottom-color: {accent}; color: {text}; }}
 QTabBar {{ qproperty-drawBase: 0; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QTabWidget::pane {{ border: none; }}
 QMainWindow::separator, QSplitter::handle {{ background: {line}; width: 1px; height: 1px; }}
 QStatusBar {{ border-top: 1px solid {line}; }}
@@ -46,6 +47,7 @@ QCheckBox::indicator:unchecked {{ border: 1px solid {faint}; width: 12px; height
 QLabel[role="heading"] {{ font-weight: 600; padding-top: 6px; qproperty-indent: 0; }}
 QLabel[role="hint"] {{ color: {muted}; }}
 QFrame[tone="note"] {{ background: {note}; }}
+QFrame[tone="tour"] {{ background: {wash}; }}
 QFrame[tone="error"] {{ background: {error}; }}
 """
 

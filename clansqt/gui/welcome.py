@@ -44,15 +44,19 @@ class WelcomePage(QScrollArea):
         shell.setWindowIcon(QIcon(str(RESOURCES / "icon.png")))
         self.open_button = button("Open…", shell.action("file.open").trigger, primary=True)
         folder = button("Open a folder…", shell.action("file.open_folder").trigger)
-        manual = button("Your first map", shell.action("help.manual").trigger, tip="A five-minute guide.")
+        tour = button("Take the tour", shell.action("help.tour").trigger, tip="Five steps on an example.")
+        manual = button("Manual", shell.action("help.manual").trigger)
         cards = []
         for example in examples():
-            card = self._link(example.title, f"{example.description}\n{example.credit}", example.path)
+            card = self._link(example.title, example.credit, example.path)
             card.setIcon(QIcon(str(example.picture)))
             card.setIconSize(_PICTURE)
             card.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            cards.append(card)
-        parts = [column(row(self.open_button, folder, manual, STRETCH))]
+            caption = plain_label(example.description, "hint")
+            caption.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+            caption.setFixedWidth(card.sizeHint().width())
+            cards.append(column(card, caption))
+        parts = [column(row(self.open_button, folder, tour, manual, STRETCH))]
         parts.append(column(plain_label("Examples", "heading"), row(*cards, STRETCH)))
         if recent := [self._link(path.name, str(path), path) for path in recent_files()[:_RECENT_SHOWN]]:
             parts.append(column(plain_label("Recent files", "heading"), *recent))

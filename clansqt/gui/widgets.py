@@ -5,7 +5,7 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QWheelEvent
+from PySide6.QtGui import QAction, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -42,6 +42,11 @@ def plain_tip(text: str) -> str:
 
 def plain_menu_text(text: str) -> str:
     return text.replace("&", "&&").replace("\t", " ")
+
+
+def native_keys(action: QAction) -> str:
+    """The shortcut as this system writes it."""
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def plain_label(text: str = "", role: str | None = None, *, wrap: bool = True) -> QLabel:

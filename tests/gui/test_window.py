@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
     QPlainTextEdit,
+    QPushButton,
     QTabBar,
     QToolBar,
     QToolButton,
@@ -30,6 +31,7 @@ from clansqt.gui import faults
 from clansqt.gui.groups.table import MARKER
 from clansqt.gui.help import Manual
 from clansqt.gui.main_window import MainWindow
+from clansqt.gui.messages import Banner
 from clansqt.gui.widgets import Section
 from clansqt.gui.workbench import differing
 from clansqt.model.groups import GroupSet
@@ -244,3 +246,14 @@ def test_the_manual_opens_offline_and_its_links_work(qtbot, empty_window):
     QTest.keyClick(pages, Qt.Key.Key_Return)
     assert pages.source().fileName() != "index.md"
     assert len(pages.toPlainText()) > 500
+
+
+def test_the_tour_opens_an_example_and_names_real_keys(qtbot, empty_window):
+    run(qtbot, empty_window, "help.tour")
+    told = []
+    while shown := [each for each in empty_window.findChildren(Banner) if not each.isHidden()]:
+        told.append(shown[0].label.text())
+        QTest.mouseClick(shown[0].findChild(QPushButton), LEFT)
+    assert empty_window.workbench.title == examples()[0].path.name
+    assert len(told) == 5
+    assert "Press L and draw" in told[2]

@@ -31,7 +31,10 @@ class GroupsPanel(QWidget):
         self.sets.activated.connect(lambda index: workbench.change("Switch set", active_set=index))
         self.new_button = button("New group from selection", shell.action("groups.new").trigger, primary=True)
         self.table = table = GroupTable(workbench, edits)
-        self._hint = plain_label(_EMPTY, "hint")
+        self._hint = QWidget()
+        self._hint.setLayout(
+            column(plain_label(_EMPTY, "hint"), button("Find clusters", shell.action("clusters.find").trigger))
+        )
         self.look = SettingsForm(GroupLook())
         self.look.edited.connect(self._restyle)
         self.cohesion = plain_label(role="hint")

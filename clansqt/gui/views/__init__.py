@@ -65,7 +65,7 @@ def install(shell: Shell) -> None:
             Command(
                 f"views.{name}",
                 title,
-                "Views",
+                "Analyse",
                 partial(toggle, name),
                 f"Ctrl+{number}",
                 tip=_TIPS[name],
@@ -77,7 +77,7 @@ def install(shell: Shell) -> None:
         Command(
             "views.enlarge",
             "Enlarge over the map",
-            "Views",
+            "Analyse",
             lambda: shell.views["map"].setVisible(is_enlarged()),
             "Ctrl+8",
             "mdi6.arrow-expand-horizontal",

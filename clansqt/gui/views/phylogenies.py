@@ -19,7 +19,7 @@ def phylogeny_commands(shell: Shell) -> list[Command]:
         Command(
             "views.root",
             "Root the tree on the selection",
-            "Views",
+            "Analyse",
             partial(_root, shell),
             icon="mdi6.source-branch",
             tip="Make the selected items the outgroup. A click on a branch selects its clade.",
@@ -29,7 +29,7 @@ def phylogeny_commands(shell: Shell) -> list[Command]:
         Command(
             "views.bootstrap",
             "Bootstrap support…",
-            "Views",
+            "Analyse",
             partial(_bootstrap, shell),
             icon="mdi6.dice-multiple-outline",
             tip="How often each branch appears when the meanings or features are drawn anew.",
