@@ -19,7 +19,6 @@ Zoomed = Callable[[Projection], list[Layer]]
 """Gives the layers that suit a zoom."""
 
 _USUAL_VIEW = Box(0, 0, 800, 800)
-_LARGEST_POINT = 8.0
 
 
 def view_scene(
@@ -56,9 +55,8 @@ def unit_vectors(angles: Floats) -> Floats:
 def scattered_points(document: Document, rows: Rows, positions: Points, most_named: int) -> Zoomed:
     """Unless the style says otherwise, items are named once at most `most_named` of them are in sight."""
     markers, usual = item_markers(document, positions, rows), item_labels(document, positions, rows)
-    if document.style.point_size is None:
-        shrink = min(_LARGEST_POINT * document.style.point_scale / np.median(markers.sizes), 1)
-        markers = replace(markers, sizes=markers.sizes * np.float32(shrink))
+    if document.style.adapt_sizes:
+        markers = replace(markers, adapts="both" if document.style.point_size is None else "shrink")
     if document.style.labels != "automatic":
         return lambda _: [markers, *usual]
     names = name_labels(document, positions, rows)
