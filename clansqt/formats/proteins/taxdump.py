@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from clansqt.core.errors import UserError
 from clansqt.core.progress import report
 from clansqt.formats.files import InputFile, gather
-from clansqt.formats.named_pair_kernels import caseless_digests
 from clansqt.formats.named_pairs import CellBlock, cell_blocks
 from clansqt.formats.numbers.floats import parse_floats
+from clansqt.formats.numbers.named_cells import caseless_digests
 from clansqt.model.arrays import Floats
 
 _PARTS = ("names.dmp", "nodes.dmp", "merged.dmp")

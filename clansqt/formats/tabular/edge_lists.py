@@ -143,7 +143,7 @@ def _kind(sample: EdgeSample, value: int | None, rows: PairList) -> tuple[Kind, 
     if sample.is_javas and not look_like_evalues(rows.values):
         return Kind.ATTRACTION, [Note("The values were read as attractions, as Java CLANS reads such a list.")]
     shown = None
-    if (is_self := rows.first == rows.second).any():
+    if np.count_nonzero(is_self := rows.first == rows.second) > rows.size / 2:
         diagonal, largest = np.full((2, rows.size), np.nan)
         diagonal[rows.first[is_self]] = rows.values[is_self]
         others = rows.values[~is_self]

@@ -64,15 +64,19 @@ def are_counters(cells: Sequence[str]) -> bool:
 def mirrors(rows: Cells) -> bool:
     """Whether no two cells across the diagonal differ."""
     return all(
-        is_gap(cell) or is_gap(rows[column][row]) or number(cell) == number(rows[column][row])
+        _do_not_differ(cell, rows[column][row])
         for row, cells in enumerate(rows[:CORNER])
         for column, cell in enumerate(cells[:row])
         if row < len(rows[column])
     )
 
 
+def _do_not_differ(one: str, other: str) -> bool:
+    return one == other or is_gap(one) or is_gap(other) or number(one) == number(other)
+
+
 def _trimmed(cells: list[str]) -> list[str]:
-    return cells[: max(place for place, cell in enumerate(cells) if cell) + 1]
+    return cells[: next(end for end in range(len(cells), 0, -1) if cells[end - 1])]
 
 
 def _agree(across: Sequence[str], down: Sequence[str]) -> bool:

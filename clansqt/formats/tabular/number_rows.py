@@ -1,7 +1,7 @@
 """The rows of a matrix, from text to numbers, a few megabytes at a time on all cores."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -17,11 +17,14 @@ from clansqt.formats.tabular.delimiters import BLANKS
 from clansqt.model.arrays import Floats
 
 Text = bytes | memoryview
+Parser = Callable[..., Floats]
 
-_BATCH_BYTES = 32 * WORTH_COMPILING
-"""Enough for the compiled parser even at full precision."""
+_BATCH_BYTES = 1 << 19
+_WORTH_COMPILING_BYTES = 8 * WORTH_COMPILING
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
 _SHORT = 8
+_SLACK = b" " * 80
+"""The parser reads ahead."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,8 @@ class NumberRow:
     @property
     def filled(self) -> int:
         """The number of cells up to the last that is no gap."""
+        if len(self.values) and not np.isnan(self.values[-1]):
+            return len(self.values)
         known = np.flatnonzero(~np.isnan(self.values))
         return int(max(known[-1] if len(known) else -1, self.words.max(initial=-1))) + 1
 
@@ -68,16 +73,22 @@ def number_rows(lines: Sequence[int], texts: Sequence[Text], delimiter: str, mar
     batches = max(int(ends[-1]) // _BATCH_BYTES, 1)
     bounds = [0, *np.searchsorted(ends, np.arange(1, batches) * (ends[-1] // batches)).tolist(), len(texts)]
 
+    parser: Parser = parse_floats
+    if ends[-1] > _WORTH_COMPILING_BYTES:
+        from clansqt.formats.numbers.parsing import parse_spans as parser
+
     def parse(batch: int, _: int) -> list[NumberRow]:
         rows = slice(bounds[batch], bounds[batch + 1])
-        return _parsed(lines[rows], texts[rows], delimiter, mark)
+        return _parsed(lines[rows], texts[rows], delimiter, mark, parser)
 
     return [row for rows in in_blocks("Reading the matrix", batches, 1, parse) for row in rows]
 
 
-def _parsed(lines: Sequence[int], texts: Sequence[Text], delimiter: str, mark: DecimalMark) -> list[NumberRow]:
+def _parsed(
+    lines: Sequence[int], texts: Sequence[Text], delimiter: str, mark: DecimalMark, parser: Parser
+) -> list[NumberRow]:
     joint = delimiter.encode()
-    text = joint.join([b"", *texts, b" " * _SHORT])
+    text = joint.join([b"", *texts, _SLACK])
     data = np.frombuffer(text, np.uint8)
     if delimiter == BLANKS:
         blank = data <= ord(" ")
@@ -88,20 +99,11 @@ def _parsed(lines: Sequence[int], texts: Sequence[Text], delimiter: str, mark: D
         starts, stops = joints[:-1] + 1, joints[1:]
     pointed = np.frombuffer(text.translate(_SWAP_MARKS), np.uint8) if mark == "," else data
 
-    # Gaps can be most of a matrix, so each short way to write one is looked at only once.
-    last = data[stops - 1]
-    short = np.flatnonzero((last - np.uint8(ord("0")) > 9) & (stops - starts <= _SHORT))
-    lengths = stops[short] - starts[short]
-    packed = np.lib.stride_tricks.sliding_window_view(data, _SHORT)[starts[short]]
-    packed *= np.arange(_SHORT) < lengths[:, None]
-    spellings, spelling = np.unique(packed.view("<u8").ravel(), return_inverse=True)
-    gaps = [is_gap(each.decode(errors="replace").strip()) for each in spellings.view(f"S{_SHORT}")]
-    gap = short[np.array(gaps, dtype=bool)[spelling]]
-    stops[gap] = starts[gap]
-
-    values = parse_floats(pointed, starts, stops)
+    values = parser(pointed, starts, stops)
+    unread = np.flatnonzero(np.isnan(values))
+    unread = unread[stops[unread] > starts[unread]]
     words = []
-    for cell in np.flatnonzero(np.isnan(values) & (stops > starts)).tolist():
+    for cell in unread[~_are_short_gaps(data, starts[unread], stops[unread])].tolist():
         content = text[starts[cell] : stops[cell]].decode(errors="replace").strip()
         if (value := number(content, mark)) is not None:
             values[cell] = value
@@ -121,3 +123,13 @@ def _parsed(lines: Sequence[int], texts: Sequence[Text], delimiter: str, mark: D
         )
         for row, line in enumerate(lines)
     ]
+
+
+def _are_short_gaps(data: NDArray[np.uint8], starts: NDArray[np.intp], stops: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """Gaps can be most of a matrix, so each way to write one is looked at only once."""
+    lengths = stops - starts
+    packed = np.lib.stride_tricks.sliding_window_view(data, _SHORT)[starts]
+    packed *= np.arange(_SHORT) < lengths[:, None]
+    spellings, spelling = np.unique(packed.view("<u8").ravel(), return_inverse=True)
+    gaps = [is_gap(each.decode(errors="replace").strip()) for each in spellings.view(f"S{_SHORT}")]
+    return np.array(gaps, dtype=bool)[spelling] & (lengths <= _SHORT)

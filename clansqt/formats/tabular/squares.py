@@ -8,7 +8,7 @@ import numpy as np
 
 from clansqt.core import limits
 from clansqt.core.errors import UserError
-from clansqt.core.progress import report
+from clansqt.core.progress import in_blocks
 from clansqt.core.wording import counted
 from clansqt.formats.reader import Reading
 from clansqt.formats.tabular.kinds import Clues, behaves_as_similarity, check_values, kind_from_diagonal
@@ -18,7 +18,7 @@ from clansqt.model.document import Document
 from clansqt.model.pairs import Kind, PairMatrix, row_starts
 from clansqt.model.recipe import Note
 
-_BAND = 64
+_BAND = 32
 """Rows that are mirrored together, so that reading down the columns stays in the cache."""
 
 
@@ -53,10 +53,14 @@ def filled_square(shape: Shape, rows: Sequence[Floats], width: int, path: Path) 
     """The rows have the lengths that the shape asks for."""
     limits.check_pairs(len(rows) * (width - 1) // 2, path)
     square = np.empty((len(rows), width))
-    for row, values in enumerate(rows):
-        columns = shape.columns(row, width)
-        square[row, : columns.start] = square[row, columns.stop :] = np.nan
-        square[row, columns.start : columns.stop] = values
+
+    def fill(start: int, stop: int) -> None:
+        for row in range(start, stop):
+            columns = shape.columns(row, width)
+            square[row, : columns.start] = square[row, columns.stop :] = np.nan
+            square[row, columns.start : columns.stop] = rows[row]
+
+    list(in_blocks("Reading the matrix", len(rows), 4 * _BAND, fill))
     return square
 
 
@@ -110,18 +114,20 @@ def _blank_zero_half(square: Floats) -> bool:
 
 def _folded(square: Floats, kind: Kind | None) -> tuple[Floats, int]:
     """The upper triangle merged with the lower, and how many pairs differ between them."""
-    size, differing = len(square), 0
-    starts = row_starts(size)
+    size, starts = len(square), row_starts(len(square))
     values = np.empty(starts[-1])
-    for top in range(0, size, _BAND):
-        report("Reading the matrix")
-        mirrored = np.ascontiguousarray(square[top:, top : top + _BAND].T)
-        for row, below in enumerate(mirrored, top):
-            above, below = square[row, row + 1 :], below[row + 1 - top :]
-            merged = np.fmax(above, below, out=values[starts[row] : starts[row + 1]])
-            if (unequal := np.flatnonzero(np.fmin(above, below) < merged)).size:
-                above, below = above[unequal], below[unequal]
-                differing += np.count_nonzero(~np.isclose(above, below, rtol=1e-9, atol=0))
-                is_logarithmic = kind is Kind.EVALUE and min(above.min(), below.min()) >= 0
-                merged[unequal] = np.sqrt(above) * np.sqrt(below) if is_logarithmic else (above + below) / 2
-    return values, int(differing)
+
+    def fold(top: int, bottom: int) -> int:
+        above, below = square[top:bottom, top:], np.ascontiguousarray(square[top:, top:bottom].T)
+        merged, differing = np.fmax(above, below), 0
+        if (unequal := np.fmin(above, below) < merged).any():
+            unequal = np.triu(unequal)
+            above, below = above[unequal], below[unequal]
+            differing = int(np.count_nonzero(~np.isclose(above, below, rtol=1e-9, atol=0)))
+            is_logarithmic = kind is Kind.EVALUE and min(above.min(), below.min()) >= 0
+            merged[unequal] = np.sqrt(above) * np.sqrt(below) if is_logarithmic else above / 2 + below / 2
+        for row, cells in enumerate(merged, top):
+            values[starts[row] : starts[row + 1]] = cells[row + 1 - top :]
+        return differing
+
+    return values, sum(in_blocks("Reading the matrix", size, _BAND, fold))

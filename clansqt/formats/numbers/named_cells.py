@@ -1,25 +1,47 @@
-"""Compiled steps of `named_pairs`: cutting lines into cells, and numbering names."""
+"""Compiled steps of `named_pairs`: cutting lines into cells, and numbering names.
+
+Text is read a word at a time, so seven more bytes must follow its last line.
+"""
 
 import numpy as np
+from numpy import uint64 as u64
 from numpy.typing import NDArray
 
 from clansqt.core.kernels import kernel
+from clansqt.formats.numbers.machine_words import address_of, high_product, load_word, trailing_zeros
 
 Bytes = NDArray[np.uint8]
 Integers = NDArray[np.int64]
+Words = NDArray[np.uint64]
 
 BLANKS = -1
 """The separator that stands for runs of spaces and tabs."""
 
 _TAB, _NEWLINE, _SPACE, _QUOTE, _COMMA, _DASH, _POINT, _QUESTION, _HASH = b'\t\n ",-.?#'
+_EACH_BYTE = 0x0101010101010101
+
+_helper = kernel(uses=("machine_words",), forceinline=True, no_cpython_wrapper=True)
+_kernel = kernel(uses=("machine_words",))
 
 
-@kernel(inline="always")
+@_helper
+def _next(data: Bytes, at: int, byte: int) -> int:
+    """The place of the next `byte` or newline."""
+    ones, base = u64(_EACH_BYTE), address_of(data)
+    while True:
+        word = load_word(base + at)
+        one, other = word ^ ones * u64(byte), word ^ ones * u64(_NEWLINE)
+        if zeros := ((one - ones) & ~one | (other - ones) & ~other) & ones << u64(7):
+            return at + (trailing_zeros(zeros) >> 3)
+        at += 8
+
+
+@_helper
 def _is_padding(byte: int, separator: int) -> bool:
     return (byte == _SPACE or byte == _TAB) and byte != separator  # noqa: SIM109
 
 
-@kernel()
+@_helper
 def _is_comment(data: Bytes, start: int, prefixes: Bytes) -> bool:
     """`prefixes` holds one prefix a line."""
     at, matching = start, True
@@ -34,7 +56,7 @@ def _is_comment(data: Bytes, start: int, prefixes: Bytes) -> bool:
     return False
 
 
-@kernel()
+@kernel(no_cpython_wrapper=True)
 def _unquote(data: Bytes, start: int, separator: int) -> tuple[int, int]:
     """Unescape a quoted cell in place. Gives the end of its text and of the cell; -1 if it is not one."""
     close = start + 1
@@ -55,7 +77,7 @@ def _unquote(data: Bytes, start: int, separator: int) -> tuple[int, int]:
     return stop, end
 
 
-@kernel(inline="always")
+@_helper
 def _is_gap(data: Bytes, start: int, stop: int) -> bool:
     """-, ?, NA, N/A or NaN."""
     if stop - start == 1:
@@ -68,9 +90,10 @@ def _is_gap(data: Bytes, start: int, stop: int) -> bool:
     return (second == ord("a") and last == ord("n")) or (second == ord("/") and last == ord("a"))
 
 
-@kernel()
+@_kernel
 def split_rows(
     data: Bytes,
+    size: int,
     separator: int,
     columns: Integers,
     fewest: int,
@@ -81,7 +104,7 @@ def split_rows(
     stops: Integers,
     lines: Integers,
 ) -> tuple[int, bool]:
-    """Find the three `columns` of each row in `data`, which ends with a newline.
+    """Find the three `columns` of each row in `data[:size]`, which ends with a newline.
 
     Fills `starts` and `stops` (3, rows) and the rows' `lines`; a missing value is an empty span.
     Gives the number of rows, and whether the next one lacks a name or has too few or too many cells.
@@ -90,13 +113,16 @@ def split_rows(
     at = line = row = 0
     first, second, third = columns[0], columns[1], columns[2]
     last = len(data) if most else max(first, second, third, fewest - 1)
-    while at < len(data):
+    opens_comment = np.zeros(256, np.bool_)
+    for place in range(len(prefixes)):
+        opens_comment[prefixes[place]] |= place == 0 or prefixes[place - 1] == _NEWLINE
+    while at < size:
         while _is_padding(data[at], separator):
             at += 1
         cells = filled = 0
         is_remark = data[at] == _HASH
         starts[0, row] = starts[1, row] = starts[2, row] = stops[0, row] = stops[1, row] = stops[2, row] = 0
-        more = not _is_comment(data, at, prefixes)
+        more = not (opens_comment[data[at]] and _is_comment(data, at, prefixes))
         while more and cells <= last:
             start, stop = at, -1
             if data[at] == _QUOTE:
@@ -107,8 +133,7 @@ def split_rows(
                     while data[at] > _SPACE or not (data[at] == _NEWLINE or _is_padding(data[at], BLANKS)):
                         at += 1
                 else:
-                    while data[at] != separator and data[at] != _NEWLINE:
-                        at += 1
+                    at = _next(data, at, separator)
                 stop = at
             if stop > start:
                 filled = cells + 1
@@ -137,72 +162,52 @@ def split_rows(
                     if data[place] == _COMMA or data[place] == _POINT:
                         data[place] ^= _COMMA ^ _POINT
             row += 1
-        while data[at] != _NEWLINE:
-            at += 1
-        at += 1
+        at = _next(data, at, _NEWLINE) + 1
         line += 1
     return row, False
 
 
-@kernel()
-def number_names(
-    data: Bytes,
-    starts: Integers,
-    stops: Integers,
-    done: int,
-    numbers: NDArray[np.int32],
-    slots: Integers,
-    pool: Bytes,
-    offsets: Integers,
-    count: int,
-) -> tuple[int, int]:
-    """Write the number of each row's two names to `numbers` (2, rows), from the name `done` on.
+@_helper
+def _mixed(word: u64, factor: u64) -> u64:
+    return word * factor ^ high_product(word, factor)
 
-    `slots` is a hash table of hash << 32 | number. The `count` names so far lie in `pool` at
-    `offsets`, a line each. Gives the new `done` and `count`; it stops early when it needs more room.
+
+@_kernel
+def name_digests(data: Bytes, starts: Integers, stops: Integers) -> Words:
+    """128 bits for the first and the second name of each row in turn.
+
+    Among the most names that a map can have, two share a digest with a chance of 1e-25.
     """
-    mask = len(slots) - 1
-    for place in range(done, numbers.size):
-        role, row = place & 1, place >> 1
-        name = data[starts[role, row] : stops[role, row]]
-        mixed = np.uint64(len(name))
-        for byte in name:
-            mixed = mixed * np.uint64(257) + np.uint64(byte)
-        digest = np.int64((mixed * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(33))
-        slot = digest & mask
-        while slots[slot] >= 0:
-            if slots[slot] >> 32 == digest:
-                number = slots[slot] & 0xFFFFFFFF
-                known = pool[offsets[number] : offsets[number + 1] - 1]
-                same = 0
-                while same < min(len(name), len(known)) and known[same] == name[same]:
-                    same += 1
-                if same == len(name) == len(known):
-                    break
-            slot = (slot + 1) & mask
-        if slots[slot] < 0:
-            begin = offsets[count]
-            if count + 1 == len(offsets) or begin + len(name) >= len(pool):
-                return place, count
-            for index in range(len(name)):
-                pool[begin + index] = name[index]
-            pool[begin + len(name)] = _NEWLINE
-            offsets[count + 1] = begin + len(name) + 1
-            slots[slot] = digest << 32 | count
-            count += 1
-        numbers[role, row] = slots[slot] & 0xFFFFFFFF
-    return numbers.size, count
+    digests = np.empty((2 * starts.shape[1], 2), np.uint64)
+    base = address_of(data)
+    for place in range(len(digests)):
+        start, stop = starts[place & 1, place >> 1], stops[place & 1, place >> 1]
+        low = high = _mixed(u64(stop - start), u64(0xD6E8FEB86659FD93))
+        for at in range(start, stop, 8):
+            word = load_word(base + at) << u64(8 * max(at + 8 - stop, 0))
+            low = _mixed(low ^ word, u64(0x9E3779B97F4A7C15))
+            high = _mixed(high + word, u64(0xA0761D6478BD642F))
+        digests[place, 0], digests[place, 1] = low, high
+    return digests
 
 
 @kernel()
-def rehash(old: Integers, new: Integers) -> None:
-    mask = len(new) - 1
-    for entry in old:
-        if entry >= 0:
-            slot = (entry >> 32) & mask
-            while new[slot] >= 0:
-                slot = (slot + 1) & mask
-            new[slot] = entry
+def number_digests(digests: Words, slots: Words, count: int, numbers: NDArray[np.int32]) -> int:
+    """Write each digest's number to `numbers`. New ones are numbered from `count` on; gives the new count.
+
+    `slots` is a hash table with room for all: rows of a digest and its number plus one.
+    """
+    mask = u64(len(slots) - 1)
+    for place in range(len(digests)):
+        low, high = digests[place, 0], digests[place, 1]
+        slot = high & mask
+        while slots[slot, 2] and (slots[slot, 0] != low or slots[slot, 1] != high):
+            slot = (slot + u64(1)) & mask
+        if not slots[slot, 2]:
+            count += 1
+            slots[slot, 0], slots[slot, 1], slots[slot, 2] = low, high, count
+        numbers[place] = slots[slot, 2] - u64(1)
+    return count
 
 
 @kernel()
