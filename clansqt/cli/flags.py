@@ -19,6 +19,13 @@ def add_flags(parser: argparse._ActionsContainer, settings: type[Settings]) -> N
         parser.add_argument(flag, dest=name, help=option.help.replace("%", "%%"), **details)
 
 
+def short_usage(parser: argparse.ArgumentParser) -> str:
+    """Only what is required. Dozens of options would bury the error that follows a usage line."""
+    required = sorted((each for each in parser._actions if each.required), key=lambda each: each.option_strings)
+    words = (" ".join([*each.option_strings[:1], str(each.metavar)]) for each in required)
+    return " ".join(["%(prog)s", *words, "[options]"])
+
+
 def given(arguments: argparse.Namespace, settings: type[Settings]) -> dict[str, Any]:
     """The options that were set on the command line."""
     values = {name: getattr(arguments, name) for name in settings.options()}

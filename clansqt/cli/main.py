@@ -1,11 +1,12 @@
 """The entry point. A subcommand's module is imported only when it is called."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from clansqt.core.errors import UserError
+from clansqt.core.errors import OUT_OF_MEMORY, UserError
 from clansqt.core.version import VERSION
 
 COMMANDS = {
@@ -30,17 +31,26 @@ def main(words: Sequence[str] | None = None) -> int:
     except UserError as error:
         print(f"clansqt: {error}", file=sys.stderr)
         return 1
+    except MemoryError:
+        print(f"clansqt: {OUT_OF_MEMORY}", file=sys.stderr)
+        return 1
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain once more on its last flush.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except KeyboardInterrupt:
         return 130
 
 
 def _dispatch(words: list[str]) -> int:
     if words and words[0] in COMMANDS:
+        from clansqt.cli.flags import short_usage
         from clansqt.cli.terminal import showing_progress
 
         command = import_module(f"clansqt.cli.{words[0]}")
         parser = argparse.ArgumentParser(f"clansqt {words[0]}", description=command.__doc__)
         command.configure(parser)
+        parser.usage = short_usage(parser)
         arguments = parser.parse_args(words[1:])
         with showing_progress():
             command.run(arguments)

@@ -2,6 +2,8 @@
 
 from os import PathLike
 
+OUT_OF_MEMORY = "There is not enough memory for this. Close other programs, or work on fewer items."
+
 
 class UserError(Exception):
     """Says what is wrong, where, and what to do. It is shown as it is, without a traceback."""

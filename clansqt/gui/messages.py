@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
-from clansqt.core.errors import UserError
+from clansqt.core.errors import OUT_OF_MEMORY, UserError
 from clansqt.gui.shell import Shell
 from clansqt.gui.widgets import button, column, icon_button, named, plain_label, row
 from clansqt.model.recipe import Note
@@ -64,7 +64,7 @@ def install(shell: Shell) -> None:
         if isinstance(error, UserError):
             show("error", str(error))
         elif isinstance(error, MemoryError):
-            show("error", "There is not enough memory for this. Close other programs, or work on a subset.")
+            show("error", OUT_OF_MEMORY)
         else:
             sys.excepthook(type(error), error, error.__traceback__)
 
