@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from clansqt.core.kernels import kernel
 from clansqt.layout.arrays import Quads, Singles
-from clansqt.layout.lanes import helper, quad_at, total
-from clansqt.model.arrays import Rows
+from clansqt.layout.lanes import WIDTH, helper, lean_kernel, quad_at, total
+from clansqt.model.arrays import Floats, Rows
 
 Starts = NDArray[np.int64]
 
@@ -21,7 +20,7 @@ def _whole_bundles(entries: int) -> int:
     return (entries + BUNDLE - 1) // BUNDLE * BUNDLE
 
 
-@kernel(uses=("lanes",))
+@lean_kernel()
 def fill_rows(
     first: Rows, second: Rows, values: Singles, places: Rows, starts: Starts, partners: Rows, weights: Singles
 ) -> None:
@@ -44,14 +43,16 @@ def fill_rows(
         starts[row] = _whole_bundles(starts[row])
 
 
-@kernel(uses=("lanes",))
-def fill_matrix(first: Rows, second: Rows, values: Singles, places: Rows, matrix: Singles) -> None:
+@lean_kernel()
+def fill_panels(first: Rows, second: Rows, values: Singles, panels: Singles) -> None:
+    """A *panel* is `WIDTH` rows of the symmetric matrix, stored column by column."""
     for edge in range(len(first)):
-        one, other = places[first[edge]], places[second[edge]]
-        matrix[one, other] = matrix[other, one] = values[edge]
+        one, other = first[edge], second[edge]
+        panels[one // WIDTH, other * WIDTH + one % WIDTH] = values[edge]
+        panels[other // WIDTH, one * WIDTH + other % WIDTH] = values[edge]
 
 
-@kernel(uses=("lanes",))
+@lean_kernel()
 def reweigh(
     starts: Starts, partners: Rows, values: Singles, nodes: Quads, power: int, weights: Singles, sums: Singles
 ) -> None:
@@ -68,3 +69,36 @@ def reweigh(
             weights[entry] = weight
             summed += weight
         sums[row] = summed
+
+
+@lean_kernel()
+def follow_neighbours(starts: Starts, partners: Rows, weights: Singles, labels: Rows, votes: Singles) -> int:
+    """One pass of label propagation: each node takes the label that pulls it most. Count the changes.
+
+    `votes` is n zeros.
+    """
+    changes = 0
+    for row in range(len(labels)):
+        most, winner = np.float32(0), np.uint32(labels[row])
+        entries = range(np.uint64(starts[row]), np.uint64(starts[row + 1]))
+        for entry in entries:
+            votes[np.uint32(labels[np.uint32(partners[entry])])] += weights[entry]
+        for entry in entries:
+            label = np.uint32(labels[np.uint32(partners[entry])])
+            if votes[label] > most:
+                most, winner = votes[label], label
+            votes[label] = 0
+        changes += labels[row] != winner
+        labels[row] = winner
+    return changes
+
+
+@lean_kernel()
+def add_ties(starts: Starts, partners: Rows, weights: Singles, labels: Rows, ties: Floats) -> None:
+    """Add to each label's `ties` the weight of the edges that leave it."""
+    for row in range(len(labels)):
+        summed = 0.0
+        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            if labels[np.uint32(partners[entry])] != labels[row]:
+                summed += weights[entry]
+        ties[labels[row]] += summed

@@ -6,6 +6,7 @@ are not checked.
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -13,9 +14,14 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_jitable, register_model, type_callable
 
+from clansqt.core.kernels import kernel
+
 WIDTH = 16
 
-helper = register_jitable(error_model="numpy", _nrt=False)
+lean_kernel = partial(kernel, uses=("arrays", "lanes"), _nrt=False)
+"""For kernels that allocate nothing. Without reference counts they compile sooner."""
+
+helper = register_jitable(error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 """For functions that only kernels call. They may pass vectors, and must not allocate."""
 
 
@@ -151,3 +157,16 @@ lanes_at = _primitive(
 )
 gathered = _primitive(lambda array, rows, start, stop, column: _LANES, _gather)
 """`array[rows[start:stop], column]`, cut to `WIDTH` or filled up with its last value."""
+claim = _primitive(
+    lambda tickets: types.int64,
+    lambda builder, tickets: builder.atomic_rmw("add", tickets.data, ir.IntType(64)(1), "monotonic"),
+)
+"""The next number from a counter that threads share."""
+
+
+@helper
+def scatter(out: Any, rows: Any, start: int, stop: int, x: Any, y: Any, z: Any, w: Any) -> None:
+    """The opposite of `gathered`, for all four columns."""
+    for each in range(WIDTH):
+        if start + each < stop:
+            put_quad(out, rows[start + each], quad(lane(x, each), lane(y, each), lane(z, each), lane(w, each)))

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from clansqt.core.kernels import kernel
 from clansqt.layout.arrays import FARTHEST, Quads, Singles
-from clansqt.layout.lanes import helper
+from clansqt.layout.lanes import helper, lean_kernel
 
 _STRONGEST = 1e30
 
@@ -29,24 +28,24 @@ def _triple(quads: Quads, row: int, factor: float) -> tuple[float, float, float]
     return quads[row, 0] * factor, quads[row, 1] * factor, quads[row, 2] * factor
 
 
-@kernel(uses=("arrays",))
+@lean_kernel()
 def add_up(parts: Any, factors: Any, counted: Singles, net: Quads) -> tuple[float, float]:
     """Write the net force on the `counted` nodes. Return its squared norm, and that of the first part."""
     net_square = first_square = 0.0
+    (push, pull, strut_push, nodes), (a, b, c, d) = parts, factors
     for row in range(len(net)):
         for axis in range(3):
             force = 0.0
             if counted[row]:
-                for part in range(len(parts)):
-                    force += parts[part][row, axis] * factors[part]
-                first = parts[0][row, axis] * factors[0]
+                first = push[row, axis] * a
+                force = first + pull[row, axis] * b + strut_push[row, axis] * c + nodes[row, axis] * d
                 net_square += force * force
                 first_square += first * first
             net[row, axis] = _within(force, _STRONGEST)
     return net_square, first_square
 
 
-@kernel(uses=("arrays",))
+@lean_kernel()
 def classic_move(nodes: Quads, force: Quads, longest: float, factor: float, out: Quads) -> None:
     for row in range(len(nodes)):
         x, y, z = _triple(force, row, 1 / len(nodes))
@@ -55,7 +54,7 @@ def classic_move(nodes: Quads, force: Quads, longest: float, factor: float, out:
             out[row, axis] = _within(nodes[row, axis] + force[row, axis] * scale, FARTHEST)
 
 
-@kernel(uses=("arrays",))
+@lean_kernel()
 def inner(one: Quads, other: Quads) -> float:
     summed = 0.0
     for row in range(len(one)):
@@ -64,7 +63,7 @@ def inner(one: Quads, other: Quads) -> float:
     return summed
 
 
-@kernel(uses=("arrays",))
+@lean_kernel()
 def glide(nodes: Quads, step: Quads, rate: float, longest: float, momentum: float, velocity: Quads, out: Quads) -> None:
     """Nesterov's update, with `nodes` at the look-ahead point."""
     for row in range(len(nodes)):

@@ -9,6 +9,7 @@ import math
 from clansqt.layout import moves
 from clansqt.layout.arrays import new_quads
 from clansqt.layout.run import Run
+from clansqt.layout.solver import Solver
 from clansqt.layout.stiffness import stiffness_of
 from clansqt.model.arrays import Rows
 from clansqt.model.document import Document
@@ -20,14 +21,14 @@ STEP_LIMIT = 10_000
 _PATIENCE, _FINE_PATIENCE = 300, 1500
 """The steps for which the imbalance may fail to fall by a tenth, on large and on small maps."""
 
-_AIM = 0.7 * SETTLED
+_AIM = 0.82 * SETTLED
 """Leaves room for the errors of the far field and of the sample."""
 _FINE_AIM, _FINE_STEPS = 0.1 * SETTLED, 300
 """Where steps cost next to nothing, this many go on towards a finer balance."""
 
-_MOMENTUM = 0.95
-_SORT_AT = 12
-"""By this step a random start has drawn its clusters together."""
+_MOMENTUM = 0.92
+_ROUGH_ABOVE = 0.1
+"""While the imbalance is larger, a rough far field will do."""
 
 
 class SettlingRun(Run):
@@ -37,12 +38,13 @@ class SettlingRun(Run):
         self.imbalance = math.inf
         if size == 1 and forces.gravity and not self.finished:
             self._publish(new_quads(1))
-        self.balanced = self.finished = self.finished or size == 1
+        self.balanced = size <= 1
+        self.finished |= self.balanced
         self._cheap = size <= 2000 and len(self._edges) <= 500_000
         self._patience = _FINE_PATIENCE if self._cheap else _PATIENCE
-        self._sort_at = _SORT_AT if self._sortable and not document.laid_out else None
+        self._solver = Solver(self._field)
         self._constant = forces.attraction_exponent == 1 >= forces.repulsion_exponent and not self._field.struts
-        self._core = 0.4
+        self._core = 0.9
         self._stiffness = stiffness_of(self._field, self._core if self._constant else 0)
         self._velocity, self._step = new_quads(size), new_quads(size)
         self._last_nodes = self._nodes
@@ -51,9 +53,7 @@ class SettlingRun(Run):
         self._best, self._last_chance = math.inf, self._patience
 
     def _advance(self) -> None:
-        if self.steps == self._sort_at:
-            self._sort()
-        imbalance = self._field.update(self._nodes, self._stiffness.floors)
+        imbalance = self._field.update(self._nodes, self._stiffness.floors, _ROUGH_ABOVE < self.imbalance < math.inf)
         if imbalance > max(1, 5 * self.imbalance) and self.steps < self._last_chance:
             self._retreat()
             return
@@ -73,7 +73,7 @@ class SettlingRun(Run):
         return _FINE_AIM if self._cheap and self.steps < _FINE_STEPS else _AIM
 
     def _judge(self, spent: bool) -> None:
-        self.imbalance = self._field.exact_imbalance(self._nodes)
+        self.imbalance = self._field.true_imbalance(self._nodes)
         self.balanced = self.imbalance <= (SETTLED if spent else 0.9 * SETTLED)
         self.finished = self.balanced or spent
         if not self.finished:
@@ -84,14 +84,14 @@ class SettlingRun(Run):
     def _move(self) -> None:
         nodes, net, stiffness = self._nodes, self._field.net, self._stiffness
         along_last = moves.inner(net, self._step)
-        self._field.springs.give_way(net, stiffness.factor, stiffness.shifts, stiffness.inverses, self._step)
+        self._solver.give_way(net, stiffness, self._step)
         swinging = along_last < -0.3 * moves.inner(net, self._step)
         self._boldness = min(1.0, self._boldness * (0.8 if swinging else 1.03))
         self._streak = 0 if moves.inner(net, self._velocity) < 0 else self._streak + 1
-        momentum = min(_MOMENTUM, self._streak / (self._streak + 3))
+        momentum = min(_MOMENTUM, self._streak / (self._streak + 2))
         radius = max(math.sqrt(moves.inner(nodes, nodes) / len(nodes)), stiffness.spacing)
-        # The push doubles the curvature along a cluster's radius, so half of the way is right.
-        rate, longest = self._boldness / 2, self._boldness * radius / 4
+        # The push doubles the curvature along a cluster's radius, so little over half of the way is right.
+        rate, longest = 0.6 * self._boldness, self._boldness * radius / 2
         self._last_nodes, moved = nodes, new_quads(len(nodes))
         moves.glide(nodes, self._step, rate, longest, momentum, self._velocity, moved)
         self._publish(moved)
@@ -102,20 +102,15 @@ class SettlingRun(Run):
         self._boldness *= 0.7
         self._publish((self._nodes + self._last_nodes) / 2)
 
-    def _sort(self) -> None:
-        rows = self._arrange(by_position=True)
-        self._velocity, self._step, self._last_nodes = (
-            self._velocity[rows],
-            self._step[rows],
-            self._last_nodes[rows],
-        )
-        self._stiffness = stiffness_of(self._field, self._core if self._constant else 0)
-
     @property
     def status(self) -> str:
         if not self.finished:
             return f"Settling, step {self.steps:,}"
-        return "Settled" if self.balanced else f"Stopped after {self.steps:,} steps: the forces do not balance"
+        if self.balanced:
+            return "Settled" if self._movable.all() else "Selection settled"
+        if not self._movable.any():
+            return "Nothing selected to move"
+        return f"Stopped after {self.steps:,} steps: the forces do not balance"
 
     @property
     def progress(self) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 
 from clansqt.layout.arrays import Singles
 from clansqt.layout.field import Field
+from clansqt.layout.springs import SparseSprings
 
 
 class Stiffness(NamedTuple):
@@ -15,6 +16,8 @@ class Stiffness(NamedTuple):
     shifts: Singles
     inverses: Singles
     """1 / the matrix's diagonal, or 0 for a fixed node."""
+    give: Singles
+    """For each clump, how much further it yields to a load than its nodes do one by one."""
     floors: Singles
     """(n, 1): squared distances within which a node's push stops growing."""
     spacing: float
@@ -44,10 +47,16 @@ def stiffness_of(field: Field, core: float) -> Stiffness:
     diagonal = np.minimum(springs + shifts, 1e30)
     lengths = (forces.repulsion / diagonal) ** (1 / (exponent + 1))
     floors = core * lengths**2 if exponent == 1 else 0 * lengths
+    give = np.zeros(1)
+    if (clumps := field.clumps) is not None:
+        assert isinstance(field.springs, SparseSprings)
+        held = factor * field.springs.ties(clumps) + np.bincount(clumps, shifts)
+        give = np.maximum(1 / held - 1 / np.bincount(clumps, diagonal), 0) * (np.bincount(clumps, field.movable) > 0)
     return Stiffness(
         factor,
         shifts.astype(np.float32),
         (field.movable / diagonal).astype(np.float32),
+        give.astype(np.float32),
         np.clip(floors[:, None], field.least_floors, 1e18).astype(np.float32),
         float(lengths.mean()) if len(lengths) else 0.0,
     )

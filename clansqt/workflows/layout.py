@@ -61,13 +61,15 @@ def complete(run: "Run") -> "Run":
 
 
 def warm_up() -> None:
-    """Compile or load the kernels that settling a small map needs, so that the first run starts at once."""
+    """Compile or load the kernels for settling, those of small maps first, so that a run starts at once."""
     import numpy as np
 
+    from clansqt.layout.arrangement import CLUMPED_FROM
     from clansqt.model.arrays import as_rows
     from clansqt.model.pairs import Kind, PairList
 
-    for size in 2, 8:
+    for size in 2, 8, CLUMPED_FROM:
+        report("Preparing the layout")
         pairs = PairList(size, Kind.ATTRACTION, as_rows([0]), as_rows([1]), np.ones(1))
         start_run(Document(("",) * size, pairs)).step()
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from clansqt.layout import repulsion
 from clansqt.layout.arrays import new_quads
-from clansqt.layout.springs import Springs
+from clansqt.layout.springs import DenseSprings, SparseSprings, is_dense
 from clansqt.model.arrays import as_rows
 from clansqt.model.edges import EdgeRule
 from clansqt.model.forces import Forces

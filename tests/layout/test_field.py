@@ -1,17 +1,23 @@
 """Every fast path against the float64 reference."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from clansqt.layout import repulsion
 from clansqt.layout.arrays import new_quads
 from clansqt.layout.field import Field
-from clansqt.layout.springs import Springs
+from clansqt.layout.solver import Solver
+from clansqt.layout.springs import DenseSprings
+from clansqt.layout.stiffness import stiffness_of
 from clansqt.model.arrays import as_rows
 from clansqt.model.document import Document
 from clansqt.model.forces import Forces
 from clansqt.model.pairs import Kind, PairList
+from clansqt.workflows.layout import settle
 from tests import force_law
+from tests.benchmarks.networks import network
 
 SHAPES = ["disc", "clusters", "coincident", "one place", "outlier", "line", "many scales"]
 
@@ -90,28 +96,68 @@ def random_document(nodes, density, lowest, forces):
 @pytest.mark.parametrize("exponent", [0, 1, 2])
 @pytest.mark.parametrize(
     ("size", "density", "lowest"),
-    [(1, 1, 0), (70, 0, 0), (150, 0.05, 0), (150, 1, 0), (150, 0.1, -1), (150, 1, -0.2)],
+    [(1, 1, 0), (70, 0, 0), (150, 0.05, 0), (150, 1, 0), (150, 0.1, -1), (150, 1, -0.2), (2000, 0.002, -0.1)],
 )
-def test_net_force_matches_the_reference_in_any_order(size, density, lowest, exponent, shape):
+def test_net_force_matches_the_reference(size, density, lowest, exponent, shape, monkeypatch):
     nodes = points(shape, size, 3) if size > 1 else points("disc", 1, 3)
     forces = Forces(attraction=0.3 if shape == "outlier" else 3, repulsion=7, gravity=0.5, attraction_exponent=exponent)
     document = random_document(nodes, density, lowest, forces)
-    order = as_rows(np.random.default_rng(2).permutation(size))
-    field = Field(document.edges, forces, order, np.ones(size, bool))
+    monkeypatch.setitem(repulsion.TREE_FROM, 3, 10**9)
+    field = Field(document.edges, forces, np.ones(size, bool))
+    order = field.order
     field.update(nodes[order], field.least_floors)
-    assert field.springs.dense == (size > 1 and density == 1 and exponent == 1)
+    assert isinstance(field.springs, DenseSprings) == (size > 1 and density == 1 and exponent == 1)
     assert_close(field.net, force_law.net_and_repulsion(document)[0][order], 1e-5)
 
 
-@pytest.mark.parametrize("density", [0.1, 1])
-def test_springs_give_way_as_the_linear_system_says(density):
-    size = 90
-    edges = random_document(points("disc", size, 3), density, 0, Forces()).edges
+@pytest.mark.parametrize("shape", ["disc", "clusters", "coincident", "outlier"])
+@pytest.mark.parametrize("shake", [0.02, 30])
+def test_far_field_stays_accurate_as_the_nodes_move(shape, shake):
+    far, nodes = repulsion.FarField(900, Forces()), points(shape, 900, 3)
+    for _ in range(3):
+        assert_close(pushed(far, nodes), force_law.repulsion(nodes[:, :3].astype(float), 1), 3e-3)
+        nodes = nodes + np.float32(shake / 10) * points("disc", 900, 3)[::-1]
+
+
+@pytest.mark.parametrize("dims", [2, 3])
+def test_rough_far_field_is_within_a_few_hundredths(dims):
+    nodes = points("clusters", 1500, dims)
+    rough = pushed(partial(repulsion.FarField(1500, Forces(dims=dims)), rough=True), nodes)
+    assert_close(rough, force_law.repulsion(nodes[:, :3].astype(float), 1), 0.03)
+
+
+def test_a_node_far_out_of_balance_is_noticed_outside_the_sample(monkeypatch):
+    monkeypatch.setattr("clansqt.layout.field._SAMPLED_FROM", 100)
+    monkeypatch.setattr("clansqt.layout.field._SAMPLE", 10)
+    document = settle(network("families", 300, 2000))
+    document.positions[1] = document.positions[0] + 1e-3
+    nodes = new_quads(300)
+    nodes[:, :3] = document.positions
+    field = Field(document.edges, document.forces, np.ones(300, bool))
+    field.update(nodes, field.least_floors)
+    assert field.true_imbalance(nodes) >= 0.99 * force_law.imbalance(document) > 0.1
+
+
+@pytest.mark.parametrize(("size", "edges", "error"), [(90, 400, 0.2), (90, None, 0.08), (2400, 30_000, 0.3)])
+@pytest.mark.parametrize("fixed", [0, 10])
+def test_nodes_give_way_as_the_linear_system_says(size, edges, error, fixed):
+    edges = network("families", size, edges).edges
+    field = Field(edges, Forces(), np.arange(size) >= fixed)
     weights = np.zeros((size, size))
     weights[edges.first, edges.second] = weights[edges.second, edges.first] = edges.attraction
-    matrix = 2 * (np.diag(weights.sum(axis=1)) - weights) + 3 * np.eye(size)
-    force, step, free = points("disc", size, 3), new_quads(size), np.arange(size) >= 10
-    shifts, inverses = np.full(size, 3, np.float32), np.float32(free / matrix.diagonal())
-    Springs(edges, as_rows(range(size)), 0).give_way(force, 2.0, shifts, inverses, step)
+    matrix = (10 * (np.diag(weights.sum(axis=1)) - weights) + np.eye(size))[np.ix_(field.order, field.order)]
+    force, step, free = points("disc", size, 3), new_quads(size), field.order >= fixed
+    Solver(field).give_way(force, stiffness_of(field, 0), step)
     assert not step[~free].any()
-    assert_close(step[free], np.linalg.solve(matrix[free][:, free], force[free, :3]), 0.08)
+    matrix = matrix[np.ix_(free, free)]
+    exact = np.linalg.solve(matrix, force[free, :3])
+    missed = step[free, :3] - exact
+    assert (missed * (matrix @ missed)).sum() <= error**2 * (exact * force[free, :3]).sum()
+
+
+def test_clumps_keep_to_families():
+    document = network("families", 2400, 30_000)
+    field = Field(document.edges, Forces(), np.ones(2400, bool))
+    families = document.attribute("Family").values[field.order]
+    clumps = field.clumps.max() + 1
+    assert len(set(zip(field.clumps, families, strict=True))) == clumps < 2 * len(set(families))
