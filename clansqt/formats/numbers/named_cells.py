@@ -31,7 +31,8 @@ def _next(data: Bytes, at: int, byte: int) -> int:
     while True:
         word = load_word(base + at)
         one, other = word ^ ones * u64(byte), word ^ ones * u64(_NEWLINE)
-        if zeros := ((one - ones) & ~one | (other - ones) & ~other) & ones << u64(7):
+        zeros = ((one - ones) & ~one | (other - ones) & ~other) & ones << u64(7)
+        if zeros:
             return at + (trailing_zeros(zeros) >> 3)
         at += 8
 

@@ -19,7 +19,7 @@ from clansqt.model.arrays import Floats
 Text = bytes | memoryview
 Parser = Callable[..., Floats]
 
-_BATCH_BYTES = 1 << 19
+_BATCH_BYTES = 1 << 21
 _WORTH_COMPILING_BYTES = 8 * WORTH_COMPILING
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
 _SHORT = 8
