@@ -1,7 +1,4 @@
-"""Sixteen float32 values as one numba value, which LLVM maps to whatever vectors the CPU has.
-
-numba's cache does not notice edits here: touch `posteriors.py` after one.
-"""
+"""Sixteen float32 values as one numba value, which LLVM maps to whatever vectors the CPU has."""
 
 import operator
 from collections.abc import Callable

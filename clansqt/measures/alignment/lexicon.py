@@ -50,21 +50,11 @@ class Blend(NamedTuple):
 
 
 @kernel()
-def rows_by_word(words: NDArray[np.uint32], word_rows: NDArray[np.int64]) -> NDArray[np.int32]:
-    """A counting sort."""
-    free, row_of = word_rows.copy(), np.empty(len(words), np.int32)
-    for place, word in enumerate(words):
-        row_of[place] = free[word]
-        free[word] += 1
-    return row_of
-
-
-@kernel()
 def match_by_company(grid: Grid, known: Vocabularies, blend: Blend) -> None:
     """The first guess, for stems alone: all links in a verse are equally likely."""
     cells, row_starts, stems = grid.cells, grid.row_starts, known.stems
-    shares = np.empty(len(grid.first_starts) - 1, np.float32)
-    totals, total = np.zeros(known.stem_count), 0.0
+    shares = np.zeros(len(grid.first_starts) - 1, np.float32)
+    totals, total = np.zeros(known.stem_count, np.float64), 0.0
     for verse in range(len(shares)):
         height = grid.first_starts[verse + 1] - grid.first_starts[verse]
         start, stop = grid.second_starts[verse], grid.second_starts[verse + 1]
@@ -93,24 +83,24 @@ def match_by_company(grid: Grid, known: Vocabularies, blend: Blend) -> None:
                 counts[stems[known.row_columns[row] + j]] = 0
 
 
-@kernel()
+@kernel(no_cpython_wrapper=True)
 def _rarity(totals: NDArray[np.float64], prior: float) -> Singles:
-    rarity = np.empty(len(totals), np.float32)
+    rarity = np.zeros(len(totals), np.float32)
     for index, total in enumerate(totals):
         rarity[index] = 1 / (total + prior)
     return rarity
 
 
-@kernel()
+@kernel(uses=("lanes", "posteriors"))
 def match_by_links(grid: Grid, known: Vocabularies, blend: Blend) -> None:
     cells, row_starts, words, stems = grid.cells, grid.row_starts, known.words, known.stems
     chances, tags = grid.candidates.reshape(-1), grid.candidates.reshape(-1).view(np.uint32)
-    link_words, link_stems = np.empty(len(chances), np.uint32), np.empty(len(chances), np.uint32)
-    link_cells = np.empty(len(chances), np.uint32)
-    word_totals, stem_totals = np.zeros(known.word_count), np.zeros(known.stem_count)
-    own_totals = np.zeros(len(known.word_rows) - 1)
+    link_words, link_stems = np.zeros(len(chances), np.uint32), np.zeros(len(chances), np.uint32)
+    link_cells = np.zeros(len(chances), np.uint32)
+    word_totals, stem_totals = np.zeros(known.word_count, np.float64), np.zeros(known.stem_count, np.float64)
+    own_totals = np.zeros(len(known.word_rows) - 1, np.float64)
     # Unlikely candidates are dropped here, without a branch; `word_links` says where each word's begin.
-    word_links, weights, count = np.zeros(len(known.word_rows), np.uint64), np.empty_like(chances), 0
+    word_links, weights, count = np.zeros(len(known.word_rows), np.uint64), np.zeros(len(chances), np.float32), 0
     for word in range(len(own_totals)):
         for row in range(known.word_rows[word], known.word_rows[word + 1]):
             for link in range(row * CANDIDATES, (row + 1) * CANDIDATES):

@@ -43,10 +43,13 @@ class Alignment:
     def link_starts(self) -> NDArray[np.intp]:
         return np.searchsorted(unpacked(self.links)[0], np.arange(len(self.bitext.ids) + 1))
 
+    @cached_property
+    def _places(self) -> NDArray[np.int64]:
+        return np.array(unpacked(self.links)[1:])
+
     def links_of(self, verse: int) -> list[tuple[int, int]]:
         """Places of words, counted from 0."""
-        _, first, second = unpacked(self.links[self.link_starts[verse] : self.link_starts[verse + 1]])
-        return list(zip(first.tolist(), second.tolist(), strict=True))
+        return list(zip(*self._places[:, self.link_starts[verse] : self.link_starts[verse + 1]].tolist(), strict=True))
 
 
 def alignment_of(texts: Texts, first: int, second: int, settings: AlignerSettings) -> Alignment:
@@ -57,7 +60,7 @@ def alignment_of(texts: Texts, first: int, second: int, settings: AlignerSetting
     elif (second, first) in outside:
         alignment = adopted(outside[second, first]().swapped(), settings)
     else:
-        alignment = _computed(bitext_of(*translations_of(texts, (first, second))), settings)
+        alignment = computed(bitext_of(*translations_of(texts, (first, second))), settings)
     if not alignment.bitext.ids:
         who = f"“{texts.names[first]}” and “{texts.names[second]}”"
         raise nothing_shared(who, bool(alignment.overlong), settings)
@@ -98,7 +101,7 @@ def adopted(outside: OutsideLinks, settings: AlignerSettings) -> Alignment:
     return Alignment(bitext, symmetrised(directions[0], directions[-1]), overlong)
 
 
-def _computed(whole: Bitext, settings: AlignerSettings) -> Alignment:
+def computed(whole: Bitext, settings: AlignerSettings) -> Alignment:
     bitext, _, overlong = _usable(whole, settings)
     sides = [coded(zip(bitext.ids, side, strict=True), settings.stem_letters) for side in bitext[1:]]
     links, _, _ = _linked(sides[0], sides[1], settings)

@@ -29,6 +29,9 @@ CANDIDATES = 3
 """How many links are remembered for each word of the first text."""
 
 
+_helper = kernel(uses=("lanes",), no_cpython_wrapper=True)
+
+
 class Grid(NamedTuple):
     """The cells of all verses. The rows of one word of the first text lie together."""
 
@@ -45,7 +48,7 @@ class Grid(NamedTuple):
     """(rows, CANDIDATES): the chances of a row's likeliest links, falling, tagged with their columns."""
 
 
-@kernel()
+@_helper
 def _rows(count: int) -> Singles:
     """Zeros, with each row in one cache line."""
     buffer = np.zeros((count + 1) * LANES, np.float32)
@@ -63,7 +66,7 @@ def _nearby(values: Singles, row: int, step: int, extra: Singles) -> Any:
     return even + odd
 
 
-@kernel()
+@_helper
 def _model_one(match: Singles, out: Singles, sources: int, targets: int, down: int, across: int, null: float) -> None:
     """Source i and target j meet in row i · down + j · across of `match` and `out`."""
     for j in range(targets):
@@ -75,11 +78,12 @@ def _model_one(match: Singles, out: Singles, sources: int, targets: int, down: i
             store(out, i * down + j * across, load(match, i * down + j * across) * scale + splat(_TINY))
 
 
-@kernel()
+@_helper
 def _markov(
     match: Singles,
     out: Singles,
     source_lengths: NDArray[np.int64],
+    sources: int,
     targets: int,
     down: int,
     across: int,
@@ -89,11 +93,10 @@ def _markov(
     history: Singles,
 ) -> None:
     """Forward–backward. Past a lane's last target word only NULL matches, which changes nothing."""
-    sources = source_lengths.max()
     first, last, states = _ORIGIN - 1, _ORIGIN + sources, sources + 1
     padded = sources + 2 * _ORIGIN
     inside, share, moving, behind = _rows(padded), _rows(padded), _rows(padded), _rows(padded)
-    extra, scales, counts = _rows(FAR), _rows(targets), _rows(FAR + 1)
+    extra, scales, counts = _rows(np.intp(FAR)), _rows(targets), _rows(FAR + 1)
     far = splat(jumps[FAR])
     for jump in range(FAR):
         store(extra, jump, splat(jumps[jump] - jumps[FAR]))
@@ -101,7 +104,8 @@ def _markov(
     # A position's jumps are normalised over the words of the verse and its end.
     for lane in range(LANES):
         length = source_lengths[lane]
-        inside[_ORIGIN : _ORIGIN + length + 1, lane] = 1
+        for row in range(_ORIGIN, _ORIGIN + length + 1):
+            inside[row, lane] = 1
         moving[_ORIGIN + length, lane] = 1
         scales[0, lane] = length + 1
     for row in range(first, last):
@@ -170,22 +174,23 @@ def _markov(
                 jump_counts[0, FAR] -= counts[jump, lane] * jumps[jump]
 
 
-@kernel()
+@_helper
 def _collect(
     grid: Grid,
     verses: NDArray[np.int64],
     heights: NDArray[np.int64],
     widths: NDArray[np.int64],
+    height: int,
+    width: int,
     match: Singles,
 ) -> None:
     """Put each verse's cells in a lane of `match`, with zeros around them."""
-    width = widths.max()
     inside = _rows(width)
     for lane in range(LANES):
         for j in range(widths[lane]):
             inside[j, lane] = 1
-    starts = np.empty(LANES, np.int64)
-    for i in range(heights.max()):
+    starts = np.zeros(LANES, np.int64)
+    for i in range(height):
         for lane in range(LANES):
             row = grid.row_of[grid.first_starts[verses[lane]] + i] if i < heights[lane] else len(grid.row_of)
             starts[lane] = grid.row_starts[row]
@@ -195,17 +200,18 @@ def _collect(
             store(match, i * width + j, load(match, i * width + j) * load(inside, j))
 
 
-@kernel()
+@_helper
 def _keep_candidates(
     grid: Grid,
     verses: NDArray[np.int64],
     heights: NDArray[np.int64],
+    height: int,
     width: int,
     one: Singles,
     other: Singles,
 ) -> None:
-    best = _rows(CANDIDATES)
-    for i in range(heights.max()):
+    best = _rows(np.intp(CANDIDATES))
+    for i in range(height):
         for rank in range(CANDIDATES):
             store(best, rank, splat(0))
         for j in range(width):
@@ -220,33 +226,52 @@ def _keep_candidates(
                     grid.candidates[row, rank] = best[rank, lane]
 
 
-@kernel()
-def expect_links(
-    grid: Grid, by_shape: NDArray[np.int64], null: float, jumps: Singles, jump_counts: NDArray[np.float64]
-) -> None:
-    """Fill in the candidates of the verses `by_shape`.
+class Batches(NamedTuple):
+    """Verses of about one shape, with a row for each LANES of them. The last is filled up with empty ones."""
+
+    verses: NDArray[np.int64]
+    heights: NDArray[np.int64]
+    widths: NDArray[np.int64]
+    shapes: NDArray[np.int64]
+    """Each row's largest height and width."""
+
+    @classmethod
+    def of(cls, heights: NDArray[np.int64], widths: NDArray[np.int64]) -> "Batches":
+        order = np.lexsort((widths, heights // 2))
+        columns = order, heights[order], widths[order]
+        rows = [np.pad(each, (0, -len(order) % LANES)).reshape(-1, LANES) for each in columns]
+        return cls._make([*rows, np.column_stack([each.max(axis=1) for each in rows[1:]])])
+
+    def sample(self, count: int) -> "Batches":
+        stride = (len(self.verses) - 1) // count + 1
+        return Batches._make(each[stride // 2 :: stride].copy() for each in self)
+
+
+def expect_links(grid: Grid, batches: Batches, null: float, jumps: Singles, jump_counts: NDArray[np.float64]) -> None:
+    """Fill in the candidates of the batches' verses.
 
     `null` is NULL's match with any word. `jumps` has a row of weights for jumps in the first text and one
     for the second, none below the last in its row; no rows means IBM model 1. If `jump_counts` has rows,
     the jumps taken are added to it.
     """
-    all_heights, all_widths = np.diff(grid.first_starts), np.diff(grid.second_starts)
-    size = (all_heights.max() + 1) * (all_widths.max() + 1) + LANES
+    _expect_links(grid, batches, int((batches.shapes + 1).prod(axis=1).max()) + LANES, null, jumps, jump_counts)
+
+
+@kernel(uses=("lanes",))
+def _expect_links(
+    grid: Grid, batches: Batches, size: int, null: float, jumps: Singles, jump_counts: NDArray[np.float64]
+) -> None:
     match, one, other, history = _rows(size), _rows(size), _rows(size), _rows(size)
-    heights, widths = np.zeros(LANES, np.int64), np.zeros(LANES, np.int64)
-    for start in range(0, len(by_shape), LANES):
-        verses = by_shape[start : start + LANES]
-        for lane in range(LANES):
-            heights[lane] = all_heights[verses[lane]] if lane < len(verses) else 0
-            widths[lane] = all_widths[verses[lane]] if lane < len(verses) else 0
-        height, width = heights.max(), widths.max()
-        _collect(grid, verses, heights, widths, match)
+    for batch in range(len(batches.verses)):
+        verses, heights, widths = batches.verses[batch], batches.heights[batch], batches.widths[batch]
+        height, width = batches.shapes[batch, 0], batches.shapes[batch, 1]
+        _collect(grid, verses, heights, widths, height, width, match)
         for side in range(2):
             out, down, across = (other, 1, width) if side else (one, width, 1)
-            lengths, targets = (widths, height) if side else (heights, width)
+            lengths, sources, targets = (widths, width, height) if side else (heights, height, width)
             if len(jumps):
                 counts = jump_counts[side : side + 1]
-                _markov(match, out, lengths, targets, down, across, null, jumps[side], counts, history)
+                _markov(match, out, lengths, sources, targets, down, across, null, jumps[side], counts, history)
             else:
-                _model_one(match, out, lengths.max(), targets, down, across, null)
-        _keep_candidates(grid, verses, heights, width, one, other)
+                _model_one(match, out, sources, targets, down, across, null)
+        _keep_candidates(grid, verses, heights, height, width, one, other)

@@ -11,10 +11,9 @@ from clansqt.measures.alignment.lexicon import (
     Vocabularies,
     match_by_company,
     match_by_links,
-    rows_by_word,
 )
 from clansqt.measures.alignment.links import Links, packed, symmetrised, unpacked
-from clansqt.measures.alignment.posteriors import CANDIDATES, FAR, REACH, Grid, Singles, expect_links
+from clansqt.measures.alignment.posteriors import CANDIDATES, FAR, REACH, Batches, Grid, Singles, expect_links
 
 # Chosen on every second sentence of two gold sets; the benchmark reports the other sentences.
 # After changing what the aligner finds, raise `cache.REVISION`.
@@ -38,20 +37,18 @@ def aligned(first: CodedText, second: CodedText, passes: int) -> Links:
         return np.sort(packed(verses, first_words, second_words))
 
     grid, known = _laid_out(first, second)
-    by_shape = np.lexsort((second.lengths, first.lengths // 2))
+    batches = Batches.of(first.lengths, second.lengths)
     match_by_company(grid, known, _BLEND)
     for done in range(_MODEL_ONE_PASSES):
         report("Aligning words", done, _MODEL_ONE_PASSES + passes)
         if done:
             match_by_links(grid, known, _BLEND)
-        expect_links(grid, by_shape, _MODEL_ONE_NULL, _NO_JUMPS, _NO_COUNTS)
+        expect_links(grid, batches, _MODEL_ONE_NULL, _NO_JUMPS, _NO_COUNTS)
 
     # All jumps start out equally likely: a preference for the diagonal would bias what is measured.
     jumps = np.ones((2, FAR + 1), np.float32)
-    batches = np.arange(len(by_shape)) // LANES
-    stride = batches[-1] // _JUMP_BATCHES + 1
-    sample = by_shape[batches % stride == stride // 2]
-    lengths = first.lengths[sample], second.lengths[sample]
+    sample = batches.sample(_JUMP_BATCHES)
+    lengths = sample.heights.ravel(), sample.widths.ravel()
     openings = np.array([_openings(*lengths), _openings(*lengths[::-1])])
     for done in range(passes):
         report("Aligning words", _MODEL_ONE_PASSES + done, _MODEL_ONE_PASSES + passes)
@@ -60,15 +57,17 @@ def aligned(first: CodedText, second: CodedText, passes: int) -> Links:
             counts = np.zeros((2, FAR + 1))
             expect_links(grid, sample, _NULL, jumps, counts)
             jumps = _jump_weights(counts / openings)
-        expect_links(grid, by_shape, _NULL, jumps, _NO_COUNTS)
+        expect_links(grid, batches, _NULL, jumps, _NO_COUNTS)
     return symmetrised(*_best_links(grid, known))
 
 
 def _laid_out(first: CodedText, second: CodedText) -> tuple[Grid, Vocabularies]:
     word_rows = starts_of(np.bincount(first.words, minlength=first.stem_starts[-1]))
-    row_of = rows_by_word(first.words, word_rows)
-    row_verses = np.empty_like(row_of)
-    row_verses[row_of] = np.repeat(np.arange(len(first.ids), dtype=np.int32), first.lengths)
+    # numpy sorts numbers of 16 bits by their digits, in linear time.
+    by_word = np.argsort(first.words.astype(np.min_scalar_type(len(word_rows))), kind="stable")
+    row_of = np.empty(len(by_word), np.int32)
+    row_of[by_word] = np.arange(len(by_word))
+    row_verses = np.repeat(np.arange(len(first.ids), dtype=np.int32), first.lengths)[by_word]
     row_starts = starts_of(second.lengths[row_verses])
     cells = np.zeros(row_starts[-1] + second.lengths.max() + LANES, np.float32)
     candidates = np.zeros((len(row_of), CANDIDATES), np.float32)
