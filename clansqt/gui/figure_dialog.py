@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from clansqt.core.errors import UserError
 from clansqt.gui.canvas import active_view
 from clansqt.gui.commands import Command
 from clansqt.gui.shell import Shell
@@ -18,17 +19,16 @@ if TYPE_CHECKING:
 
 def install(shell: Shell) -> None:
     figures = _Figures(shell)
-    command = partial(Command, needs=lambda: active_view(shell) is not None)
     shell.add_commands(
-        command(
+        Command(
             "figure.export", "Export figure…", "File", figures.export, "Ctrl+Shift+F", "mdi6.image-outline",
             "Save the view as PDF, SVG, PNG, TIFF or JPEG.", section=40, toolbar=50,
         ),
-        command(
+        Command(
             "figure.copy", "Copy figure", "Edit", figures.copy, "Ctrl+Shift+C",
             tip="Put the view on the clipboard, with the settings of the last export.", section=20,
         ),
-        command("figure.print", "Print…", "File", figures.print, "Ctrl+P", "mdi6.printer-outline", section=80),
+        Command("figure.print", "Print…", "File", figures.print, "Ctrl+P", "mdi6.printer-outline", section=80),
     )  # fmt: skip
 
 
@@ -39,8 +39,10 @@ class _Figures:
 
     def _shot(self) -> "Shot":
         view = active_view(self._shell)
-        assert view and view.shot
-        return replace(view.shot, viewpoint=view.viewpoint())
+        if view is None or view.shot is None or not view.shot.layers:
+            raise UserError("This view shows nothing to make a figure of.")
+        # A frame may lag behind the last edit or move.
+        return replace(view.shot, source=view.feed.scene or view.shot.source, viewpoint=view.viewpoint())
 
     def export(self) -> None:
         from clansqt.gui.figure_preview import FigureDialog

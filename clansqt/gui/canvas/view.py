@@ -57,7 +57,7 @@ class SceneView(QWidget):
         self.hover_text = ""
         self._hovered: Hit | None = None
         self._pointer: Floats | None = None
-        self._pressed: tuple[Floats, Qt.MouseButton, Hit | None] | None = None
+        self._pressed: tuple[Floats, Qt.MouseButton, Hit | None, _Modifier] | None = None
         self._drag: drags.Drag | None = None
         self._spin = QTimer(self, interval=16)
         self._spin.timeout.connect(self._spin_on)
@@ -200,14 +200,14 @@ class SceneView(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.shot and not self._drag:
             pixel = _pixel(event.position())
-            self._pressed = pixel, event.button(), hit_at(self.shot, *pixel)
+            self._pressed = pixel, event.button(), hit_at(self.shot, *pixel), event.modifiers()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel = self._pointer = _pixel(event.position())
         if self._pressed and not self._drag:
             if np.abs(pixel - self._pressed[0]).sum() < QApplication.startDragDistance() / 2:
                 return
-            self._drag = self._begin_drag(*self._pressed, event.modifiers())
+            self._drag = self._begin_drag(*self._pressed)
             if self._drag.holds_camera:
                 self.feed.hold(True)
         if self._drag:
