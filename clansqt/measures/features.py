@@ -1,6 +1,7 @@
 """Weighted feature distance (Buch, Erschler, Jäger & Lupas §3.2)."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,13 +12,14 @@ from clansqt.core.settings import Settings, option
 from clansqt.measures.measure import Comparison, Evidence, LazyMatrix, Measure
 from clansqt.measures.sample import Sample, times_drawn
 from clansqt.model.arrays import Floats, Rows, as_rows, mask_of
-from clansqt.model.attributes import find_attribute
+from clansqt.model.attributes import Attribute, find_attribute
 from clansqt.model.cells import GAPS, coded_loosely
 from clansqt.model.features import FeatureTable
 from clansqt.model.pairs import Kind
 
 MOST_CELLS = 200_000_000
 """Languages × values that two of them share."""
+_FAMILY = re.compile(r"(?:language|wals|top)?[ _.]?famil(?:y|ie|ia|le)(?:[ _.]?(?:name|id))?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -120,9 +122,7 @@ def mutual_information(values: Rows, families: Rows) -> Floats:
 def _weighed(table: FeatureTable, rows: Rows, settings: FeatureSettings) -> tuple[Sample, Floats]:
     sample = _well_attested(table, rows, settings)
     equal = np.ones(len(table.features))
-    column = find_attribute(table.attributes, settings.family or "Family")
-    if settings.family and not column:
-        raise UserError(f"There is no column “{settings.family}” to take the families from.")
+    column = _family_column(table, settings.family)
     if not settings.weighted:
         return sample, equal
     labels, families = coded_loosely(column.take(sample.rows).texts() if column else [])
@@ -134,6 +134,14 @@ def _weighed(table: FeatureTable, rows: Rows, settings: FeatureSettings) -> tupl
     if not weights.any():
         return sample.noting("No feature tells these languages' families apart, so all count equally."), equal
     return sample, weights
+
+
+def _family_column(table: FeatureTable, name: str | None) -> Attribute | None:
+    if name is None:
+        return next((each for each in table.attributes if _FAMILY.fullmatch(each.name)), None)
+    if column := find_attribute(table.attributes, name):
+        return column
+    raise UserError(f"There is no column “{name}” to take the families from.")
 
 
 def _well_attested(table: FeatureTable, rows: Rows, settings: FeatureSettings) -> Sample:

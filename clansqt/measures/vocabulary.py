@@ -172,8 +172,7 @@ def _in_sounds(sample: Sample, forms: NDArray[Any], notation: str | None, alphab
     transcription = transcribed(written, notation, alphabet)
     if transcription.unmapped:
         symbols = tuple(f"{sign} (U+{ord(sign):04X} {unicode_name(sign, '')})" for sign in transcription.unmapped)
-        shown = " ".join(transcription.unmapped[:30])
-        sample = sample.noting(f"Symbols that stand for no known sound were skipped: {shown}", symbols)
+        sample = sample.noting("Symbols that stand for no known sound were skipped.", symbols)
     spoken = transcription.words
     if max(map(len, spoken), default=0) > LONGEST_WORD:
         cut = tuple(form for form, word in zip(written, spoken, strict=True) if len(word) > LONGEST_WORD)

@@ -20,6 +20,7 @@ UNIQUE = ""
 """The judgement that a form is cognate with nothing."""
 
 _REMARK = re.compile(r"(?<!\S)\([^()\0]*\)(?![^\s,;/\0])")
+_NEGATIVE = re.compile(r"\s*-\d")
 _NOT_A_LOAN = GAPS | {"0", "0.0", "false", "no", "n", "f", "na"}
 
 
@@ -93,13 +94,14 @@ def word_lists(
     """From the columns of a long spreadsheet. `language` holds each row's place in `names`."""
     labels, meaning = coded_loosely(meanings)
     loan = np.zeros(len(meaning), dtype=bool) if loans is None else marks_loan(loans)
-    words = NO_ENTRIES if forms is None else variants(Entries.of(language, meaning, forms, loan))
     judgements = NO_ENTRIES
     if cognates is not None:
         attested = np.zeros(len(meaning), dtype=bool)
         if forms is not None:
             attested[:] = [form.strip() not in GAPS for form in forms]
         judgements = judged(Entries.of(language, meaning, cognates, loan), attested)
+        loan = loan | np.array([bool(_NEGATIVE.match(cell)) for cell in cognates], dtype=bool)
+    words = NO_ENTRIES if forms is None else variants(Entries.of(language, meaning, forms, loan))
     return WordLists(
         names=tuple(names), attributes=tuple(attributes), meanings=labels, forms=words, judgements=judgements
     )

@@ -110,3 +110,9 @@ def test_a_small_table_needs_half_of_its_features_shared():
 def test_a_minus_is_a_value_beside_a_plus_and_else_a_gap():
     assert compared("features", table_of(["++", "+-"]))[1] == [0.5]
     assert compared("features", table_of(["aa", "a-"]))[1] == [0]
+
+
+@pytest.mark.parametrize("heading", ["Family", "language family", "Family_name"])
+def test_the_family_column_is_found_by_its_heading(heading):
+    table = table_of(["aa", "ab", "ba", "bb"], Subfamily=list("XYXY"), **{heading: list("AABB")})
+    assert compared("features-sum", table)[1] == [0, 1, 1, 1, 1, 0]

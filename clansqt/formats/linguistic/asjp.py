@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from clansqt.formats.linguistic.columns import filled, level_attributes, lines_o
 from clansqt.formats.reader import Files, Reading
 from clansqt.formats.tabular import tables
 from clansqt.formats.tabular.cells import typed_attribute
-from clansqt.model.attributes import Attribute
+from clansqt.model.arrays import as_rows
+from clansqt.model.attributes import Attribute, find_attribute
 from clansqt.model.recipe import ReadOptions
 from clansqt.model.wordlists import ATTESTED, INVENTED, KIND, RECONSTRUCTED, Entries, WordLists, variants
 
@@ -98,13 +100,49 @@ def read_table(files: Files, options: ReadOptions) -> Reading:
     return Reading(_lists([column(heading) for heading in _DESCRIPTION], cells))
 
 
-def kinds(names: Sequence[str], genera: Sequence[str]) -> Attribute:
-    def kind(name: str, genus: str) -> str:
-        if genus.upper() in ("ARTIFICIAL", "FAKE"):
-            return INVENTED
-        return RECONSTRUCTED if re.match("PROTO[_ -]", name.upper()) else ATTESTED
+def from_cldf(lists: WordLists, numbers: Sequence[str]) -> WordLists:
+    """ASJP's CLDF edition, as its other editions are read. `numbers` are the IDs of its meanings."""
 
-    return Attribute.of_texts(KIND, map(kind, names, genera))
+    def column(heading: str) -> list[str]:
+        found = find_attribute(lists.attributes, heading)
+        return found.texts() if found else [""] * len(lists.names)
+
+    family, _, genus = zip(*(each.partition(".") for each in column("classification_wals")), strict=True)
+    classes = _classes(
+        lists.names, family, genus, column("classification_ethnologue"), column("classification_glottolog")
+    )
+    others = (each for each in lists.attributes if not each.name.startswith(("classification_", "Family")))
+    places = {str(number): place for place, number in enumerate(MEANINGS)}
+    meaning = as_rows([places.get(number, -1) for number in numbers])[lists.forms.meaning]
+    return replace(
+        lists,
+        attributes=filled([*classes, *others]),
+        meanings=tuple(MEANINGS.values()),
+        forms=replace(lists.forms, meaning=meaning).take(meaning >= 0),
+        notation="asjp",
+    )
+
+
+def _classes(
+    names: Sequence[str],
+    family: Sequence[str],
+    genus: Sequence[str],
+    ethnologue: Sequence[str],
+    glottolog: Sequence[str],
+) -> list[Attribute]:
+    return [
+        Attribute.of_texts("Family", family),
+        Attribute.of_texts("Genus", genus),
+        *level_attributes("Glottolog", glottolog, ","),
+        *level_attributes("Ethnologue", ethnologue, ","),
+        Attribute.of_texts(KIND, map(_kind, names, genus)),
+    ]
+
+
+def _kind(name: str, genus: str) -> str:
+    if genus.upper() in ("ARTIFICIAL", "FAKE"):
+        return INVENTED
+    return RECONSTRUCTED if re.match("PROTO[_ -]", name.upper()) else ATTESTED
 
 
 def _lists(description: Sequence[Sequence[str]], cells: Sequence[str]) -> WordLists:
@@ -114,17 +152,13 @@ def _lists(description: Sequence[Sequence[str]], cells: Sequence[str]) -> WordLi
     extinct = ["yes" if each[:1] == "-" else "" if each in ("", "0") else "no" for each in population]
     speakers = [each if status == "no" else "" for each, status in zip(population, extinct, strict=True)]
     attributes = (
-        Attribute.of_texts("Family", family),
-        Attribute.of_texts("Genus", genus),
-        *level_attributes("Glottolog", glottolog, ","),
-        *level_attributes("Ethnologue", ethnologue, ","),
+        *_classes(names, family, genus, ethnologue, glottolog),
         typed_attribute("Latitude", latitude),
         typed_attribute("Longitude", longitude),
         typed_attribute("Speakers", speakers),
         Attribute.of_texts("Extinct", extinct),
         Attribute.of_texts("WALS code", wals),
         Attribute.of_texts("ISO code", iso),
-        kinds(names, genus),
     )
     language, meaning = np.divmod(np.arange(len(cells)), len(MEANINGS))
     return WordLists(

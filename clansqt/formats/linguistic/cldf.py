@@ -13,8 +13,8 @@ from clansqt.formats.linguistic.cldf_tables import Component, DataSet
 from clansqt.formats.linguistic.columns import filled, from_segments, level_attributes
 from clansqt.formats.reader import Files, Reading
 from clansqt.formats.tabular.cells import typed_attribute
-from clansqt.model.arrays import Rows, as_rows, mask_of, places_of
-from clansqt.model.attributes import Attribute, find_attribute
+from clansqt.model.arrays import Rows, as_rows, mask_of
+from clansqt.model.attributes import Attribute
 from clansqt.model.cells import coded
 from clansqt.model.features import FeatureTable
 from clansqt.model.recipe import Note, ReadOptions
@@ -97,9 +97,8 @@ def _word_lists(data: DataSet, table: Component) -> Reading:
     notes = []
     if not is_asjp and any(segments := table.optional("segments") or []):
         written = [sounds or form for sounds, form in zip(from_segments(segments), written, strict=True)]
-        without = segments.count("")
-        rest = f", or for the {without:,} without any, as their Form" if without else ""
-        notes.append(Note(f"Words are taken as their Segments{rest}."))
+        if without := segments.count(""):
+            notes.append(Note(f"Words are taken as their Segments, or the {without:,} without any as their Form."))
     loan = marks_loan(table.optional("Loan") or [""] * len(written))
     if borrowings := data.component("BorrowingTable"):
         loan[_references(borrowings, "targetFormReference", table)] = True
@@ -107,11 +106,6 @@ def _word_lists(data: DataSet, table: Component) -> Reading:
     # One entry for each form and meaning, since a form may have several.
     form, parameters = _split(table.column("parameterReference"), table.separator("parameterReference"))
     ids, meaning = coded(parameters)
-    if is_asjp:
-        attributes += (asjp.kinds(names, _genera(attributes, len(names))),)
-        core = as_rows([place for place, each in enumerate(ids) if each in map(str, asjp.MEANINGS)])
-        ids, meaning = tuple(ids[place] for place in core), places_of(core, len(ids))[meaning]
-        form, meaning = form[meaning >= 0], meaning[meaning >= 0]
     entries = Entries(language[form], meaning, np.array(written, dtype=object)[form], loan[form])
     glosses = _names_by_id(data.component("ParameterTable"))
     lists = WordLists(
@@ -121,12 +115,7 @@ def _word_lists(data: DataSet, table: Component) -> Reading:
         forms=entries.take(entries.texts != ""),
         judgements=_judgements(data, table, entries, form),
     )
-    return Reading(lists, () if len(lists.judgements) else tuple(notes))
-
-
-def _genera(attributes: Sequence[Attribute], size: int) -> list[str]:
-    wals = find_attribute(attributes, "classification_wals")
-    return [each.rpartition(".")[2] for each in wals.texts()] if wals else [""] * size
+    return Reading(asjp.from_cldf(lists, ids) if is_asjp and names else lists, tuple(notes))
 
 
 def _split(cells: list[str], separator: str | None) -> tuple[Rows, list[str]]:

@@ -16,6 +16,7 @@ _OTHER_FILES = re.compile(
     r"|^(?:licen[cs]e|copying|citation|changelog|requirements)(?:\.|$)",
     re.IGNORECASE,
 )
+_MARKUP = re.compile(rb'<[?!a-zA-Z]|\{\s*["\\]|>[^>]|#NEXUS|%PDF')
 _SAMPLE_BYTES = 1500
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _CONTROLS = bytes([*range(9), *range(14, 26)])
@@ -36,7 +37,7 @@ def _is_prose(file: InputFile) -> bool:
     if start.startswith(_UTF16_MARKS):
         start = start.decode("utf-16", "ignore").encode()
     start = start.removeprefix(b"\xef\xbb\xbf").strip()
-    if not start or start.startswith((b"<", b"{", b">", b"#NEXUS", b"%PDF")):
+    if not start or _MARKUP.match(start):
         return False
     if len(start.translate(None, _CONTROLS)) < len(start):
         return False
