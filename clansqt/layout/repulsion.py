@@ -21,23 +21,27 @@ _ROUGH_ANGLE = 0.9
 _MOST_GROWTH = 1.12
 
 
+def _law(exponent: int, nodes: Quads) -> tuple[int, bool]:
+    return exponent, bool(nodes[0, 2] or nodes[:, 2].any())
+
+
 class Exact:
     """The exact sum over `size` nodes, on those in `rows`."""
 
     def __init__(self, size: int, rows: Rows, forces: Forces):
         self._rows = rows
-        self._law = forces.repulsion_exponent, forces.dims == 3
+        self._exponent = forces.repulsion_exponent
         self._threads = threads_for(size * len(rows) / 2)
 
     def __call__(self, nodes: Quads, floors: Singles, out: Quads, rough: bool = False) -> None:
-        share(self._threads, push_exactly, nodes, floors, self._rows, self._law, out)
+        share(self._threads, push_exactly, nodes, floors, self._rows, _law(self._exponent, nodes), out)
 
 
 class FarField:
     """The sum on all `size` nodes in O(N log N), within about 0.1%, or 1% if `rough`."""
 
     def __init__(self, size: int, forces: Forces):
-        self._law = forces.repulsion_exponent, forces.dims == 3
+        self._exponent = forces.repulsion_exponent
         self._angle = 0.45 if forces.repulsion_exponent <= 1 else 0.35
         self._share = _ERROR_SHARE if forces.repulsion_exponent == 1 else 0.0
         self._threads = threads_for(300 * size)
@@ -57,7 +61,7 @@ class FarField:
         opening = _ROUGH_ANGLE if rough and self._share else self._angle, self._share * len(nodes) / radius
         sources = self._order, self._points, self._links, self._cells, self._groups[: self._group_count]
         room = np.zeros(1, np.int64), np.empty((self._threads, len(self._fresh_radii), 3), np.int32)
-        share(self._threads, push_by_tree, nodes, floors, sources, self._law, opening, room, out)
+        share(self._threads, push_by_tree, nodes, floors, sources, _law(self._exponent, nodes), opening, room, out)
 
     def _measure(self) -> Singles:
         """Bring the cells up to date, and return their radii."""

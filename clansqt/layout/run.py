@@ -59,8 +59,8 @@ class Run(ABC):
         """The document, which must have the run's scope, with the latest positions."""
         if not self.steps:
             return document.moved(self._start, laid_out=document.laid_out or self.balanced)
-        positions = np.empty_like(self._start)
-        positions[self._field.order] = self._nodes[:, :3]
+        positions, dims = np.zeros_like(self._start), self._forces.dims
+        positions[self._field.order, :dims] = self._nodes[:, :dims]
         if not self._movable.all():
             positions[~self._movable] = self._start[~self._movable]
         return document.moved(positions, rounds_done=self._rounds_before + self.steps)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clansqt.layout.arrays import Singles
+from clansqt.layout.arrays import FARTHEST, Singles
 from clansqt.layout.field import Field
 from clansqt.layout.springs import SparseSprings
 
@@ -20,8 +20,8 @@ class Stiffness(NamedTuple):
     """For each clump, how much further it yields to a load than its nodes do one by one."""
     floors: Singles
     """(n, 1): squared distances within which a node's push stops growing."""
-    spacing: float
-    """The usual distance between neighbours."""
+    lengths: Singles
+    """How far from its neighbours each node is likely to rest."""
 
 
 def stiffness_of(field: Field, core: float) -> Stiffness:
@@ -58,5 +58,5 @@ def stiffness_of(field: Field, core: float) -> Stiffness:
         (field.movable / diagonal).astype(np.float32),
         give.astype(np.float32),
         np.clip(floors[:, None], field.least_floors, 1e18).astype(np.float32),
-        float(lengths.mean()) if len(lengths) else 0.0,
+        np.minimum(lengths, FARTHEST).astype(np.float32),
     )

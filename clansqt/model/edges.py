@@ -14,7 +14,11 @@ from clansqt.model.pairs import Kind, Pairs, Places
 @dataclass(frozen=True)
 class EdgeRule(Settings):
     cutoff: float | None = option(
-        None, "Cutoff", "Pairs at least this close become edges. In the data's own units.", of=float
+        None,
+        "Cutoff",
+        "Pairs at least this close become edges. In the data's own units.",
+        of=float,
+        unset="None: all pairs",
     )
     strongest: int = option(
         0,

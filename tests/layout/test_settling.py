@@ -179,3 +179,33 @@ def test_cancel_ends_settling():
 
     with watched(cancel), pytest.raises(Cancelled):
         settle(families(), seed=1)
+
+
+def test_a_flat_ring_is_not_folded_from_any_seed():
+    triples = [(node, (node + reach) % 60, 1.0) for node in range(60) for reach in (1, 2, 3)]
+    ring = Document(("a",) * 60, pair_list(60, Kind.ATTRACTION, triples), forces=Forces(dims=2))
+    for seed in range(8):
+        x, y, _ = assert_settles(scattered(ring, seed)).positions.T
+        turns = np.angle(np.roll(x + 1j * y, 1) / (x + 1j * y))
+        assert abs(turns.sum()) == pytest.approx(2 * np.pi)
+
+
+def test_a_flat_map_shows_no_depth_while_it_unfolds():
+    document = scattered(with_forces(families(), dims=2))
+    run = start_run(document)
+    for _ in range(3):
+        assert not run.applied_to(document).positions[:, 2].any()
+        run.step()
+
+
+def test_twins_that_fall_on_one_spot_are_parted():
+    document = settle(Document(("a",) * 30, pair_list(30, Kind.ATTRACTION, [(0, 1, 1.0)])))
+    run = start_run(document)
+    run._nodes[0] = run._nodes[1]
+    positions = complete(run).applied_to(document).positions
+    assert run.balanced and np.linalg.norm(positions[0] - positions[1]) > 0.5
+
+
+def test_only_a_whole_map_is_called_settled():
+    assert complete(start_run(families(), movable=as_rows([1, 2]))).status == "Selection settled"
+    assert not complete(start_run(families(), movable=as_rows([]))).balanced
