@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from clansqt.analysis.clusters.graph import Clusters, Graph, graph_of
+from clansqt.analysis.clusters.graph import Clusters, Graph, Nodes, graph_of
 from clansqt.analysis.clusters.settings import ClusterSettings
 from clansqt.core.kernels import kernel
 from clansqt.model.arrays import Floats, Rows
@@ -69,7 +69,7 @@ def _grow_all(
     seeds: NDArray[np.intp],
     threshold: float,
     tournament: Floats,
-    scratch: tuple[Floats, Rows, NDArray[np.uint32], NDArray[np.uint32]],
+    scratch: tuple[Floats, Rows, Nodes, Nodes],
     labels: Rows,
 ) -> None:
     """A node that no member repels competes in the tournament; the others have divisors of their own."""

@@ -11,43 +11,44 @@ from clansqt.core.kernels import kernel
 from clansqt.model.arrays import NO_ROWS, Rows, as_rows
 from clansqt.model.edges import Edges
 
+Nodes = NDArray[np.uint32]
+
 
 class Graph(NamedTuple):
     """Node i's entries are `starts[i]` up to `starts[i + 1]`. Unsigned indices spare numba a test."""
 
     starts: NDArray[np.uint64]
-    partners: NDArray[np.uint32]
+    partners: Nodes
     weights: NDArray[np.float32]
 
 
 def graph_of(edges: Edges, *, one_way: bool = False) -> Graph:
-    """With `one_way`, only an edge's second node lists it."""
-    entries = len(edges) * (1 if one_way else 2)
-    graph = Graph(np.zeros(edges.size + 2, np.uint64), np.empty(entries, np.uint32), np.empty(entries, np.float32))
-    _fill(edges.first.view(np.uint32), edges.second.view(np.uint32), edges.attraction, one_way, graph)
-    return graph._replace(starts=graph.starts[:-1])
+    """With `one_way`, only an edge's second node lists it, and the edges may come in any order."""
+    first, second = edges.first.view(np.uint32), edges.second.view(np.uint32)
+    # A node's higher partners already lie together, so they are copied in one piece after the lower ones.
+    runs = np.searchsorted(first[: 0 if one_way else None], np.arange(edges.size + 1, dtype=np.uint32))
+    entries = len(edges) + runs[-1]
+    graph = Graph(np.zeros(edges.size + 1, np.uint64), np.empty(entries, np.uint32), np.empty(entries, np.float32))
+    _fill(first, second, edges.attraction, runs.view(np.uint64), graph)
+    return graph
 
 
 @kernel()
-def _fill(
-    first: NDArray[np.uint32], second: NDArray[np.uint32], weights: NDArray[np.float32], one_way: bool, graph: Graph
-) -> None:
+def _fill(first: Nodes, second: Nodes, weights: NDArray[np.float32], runs: NDArray[np.uint64], graph: Graph) -> None:
     # Each node's counter moves from its start to its end, which is the next node's start.
-    counts, free = graph.starts[2:], graph.starts[1:]
-    for owners in (second, first):
-        for owner in owners:
-            counts[owner] += 1
-        if one_way:
-            break
-    for node in range(1, len(counts)):
-        counts[node] += counts[node - 1]
-    for listed, owners in ((first, second), (second, first)):
-        for edge in range(len(owners)):
-            entry = free[owners[edge]]
-            graph.partners[entry], graph.weights[entry] = listed[edge], weights[edge]
-            free[owners[edge]] += 1
-        if one_way:
-            break
+    free, start, one = graph.starts[1:], np.uint64(0), np.uint64(1)
+    for owner in second:
+        free[owner] += one
+    for node in range(len(free)):
+        free[node], start = start, start + free[node] + runs[node + 1] - runs[node]
+    for edge in range(len(second)):
+        entry = free[second[edge]]
+        graph.partners[entry], graph.weights[entry], free[second[edge]] = first[edge], weights[edge], entry + one
+    for node in range(len(free)):
+        entry, run, count = free[node], runs[node], runs[node + 1] - runs[node]
+        for step in range(count):
+            graph.partners[entry + step], graph.weights[entry + step] = second[run + step], weights[run + step]
+        free[node] = entry + count
 
 
 def kept(edges: Edges, mask: NDArray[np.bool_]) -> Edges:

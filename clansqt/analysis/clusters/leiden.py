@@ -29,8 +29,12 @@ def leiden(edges: Edges, settings: ClusterSettings) -> Clusters:
     is_open = np.ones(edges.size, bool)
     while len(edges := kept(edges, (labels[edges.first] == labels[edges.second]) & is_open[edges.first])):
         clusters = Clusters.of_labels(labels, 1)
+        # Renumbering keeps the order inside each cluster, so a stable sort restores that of the edges.
         places = places_of(clusters.members, edges.size)
-        graph = graph_of(Edges(edges.size, places[edges.first], places[edges.second], edges.attraction))
+        order = np.argsort(places[edges.first], kind="stable")
+        graph = graph_of(
+            Edges(edges.size, places[edges.first[order]], places[edges.second[order]], edges.attraction[order])
+        )
         split = partial(_parts, graph, np.append(0, np.cumsum(clusters.sizes)), resolution, settings.seed)
         blocks = in_blocks("Looking inside the clusters", len(clusters), 1 + len(clusters) // 200, split)
         parts = np.concatenate([each for block in blocks for each in block])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clansqt.analysis.clusters.graph import Clusters, Graph, graph_of
+from clansqt.analysis.clusters.graph import Clusters, Graph, Nodes, graph_of
 from clansqt.analysis.clusters.settings import ClusterSettings
 from clansqt.core.errors import UserError
 from clansqt.core.kernels import kernel
@@ -32,7 +32,7 @@ def linkage(edges: Edges, settings: ClusterSettings) -> Clusters:
 
 
 @kernel()
-def _join(first: NDArray[np.uint32], second: NDArray[np.uint32], roots: NDArray[np.uint32]) -> None:
+def _join(first: Nodes, second: Nodes, roots: Nodes) -> None:
     """Rem's union–find. Each node ends up with the lowest node of its component."""
     for edge in range(len(first)):
         one, other = first[edge], second[edge]
@@ -101,9 +101,10 @@ def _next_cluster(graph: Graph, search: _Search, links: int, rank: int) -> tuple
         for node in members[:size]:
             links_in[node] = links
         counted = 0
-        while counted < size:
-            counted, size = size, _count_links(graph, members[counted:size], links, links_in, members, size)
-        _forget_links(graph, members[:size], links_in)
+        while counted < size < len(order):
+            size = _count_links(graph, members[counted : counted + 1], links, links_in, members, size)
+            counted += 1
+        _forget_links(graph, members[:counted], links_in)
         for node in members[:size]:
             states[node], links_in[node] = _TAKEN, 0
         return rank, size
@@ -137,6 +138,9 @@ def _count_links(graph: Graph, sources: Rows, links: int, links_in: Rows, member
 
 @kernel()
 def _forget_links(graph: Graph, sources: Rows, links_in: Rows) -> None:
+    if 16 * len(sources) > len(links_in):
+        links_in[:] = 0
+        return
     for source in sources:
         for partner in graph.partners[graph.starts[source] : graph.starts[source + 1]]:
             links_in[partner] = 0
