@@ -12,8 +12,8 @@ _ROLES = {
     "значение meaningid conceptid",
     "feature": "feature(name|id)? character trait merkmal parameter(name|id)?",
     "cognate": "cogid cog(nate)?(class|set|group|code|id|number|judge?ment)?(id)? cognacy cc class",
-    "form": "ipa transcription form word lexeme asjp(code)? counterpart orthography spelling entry "
-    "translation wort mot palabra слово segments tokens",
+    "form": "ipa tokens segments transcription form word lexeme asjp(code)? counterpart orthography spelling entry "
+    "translation wort mot palabra слово",
     "value": "value state code wert",
     "loan": "loan(word)? borrow(ed|ing) isloan",
 }
