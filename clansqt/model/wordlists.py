@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ UNIQUE = ""
 """The judgement that a form is cognate with nothing."""
 
 _REMARK = re.compile(r"(?<!\S)\([^()\0]*\)(?![^\s,;/\0])")
+_TWO_CONSONANTS = re.compile("([pbtdʈɖkg])([fvszʃʒɕʑʂʐɬɮpbx])")
 _NEGATIVE = re.compile(r"\s*-\d")
 _NOT_A_LOAN = GAPS | {"0", "0.0", "false", "no", "n", "f", "na"}
 
@@ -94,6 +96,8 @@ def word_lists(
     """From the columns of a long spreadsheet. `language` holds each row's place in `names`."""
     labels, meaning = coded_loosely(meanings)
     loan = np.zeros(len(meaning), dtype=bool) if loans is None else marks_loan(loans)
+    if forms is not None and _are_segmented(forms):
+        forms = from_segments(forms)
     judgements = NO_ENTRIES
     if cognates is not None:
         attested = np.zeros(len(meaning), dtype=bool)
@@ -105,6 +109,19 @@ def word_lists(
     return WordLists(
         names=tuple(names), attributes=tuple(attributes), meanings=labels, forms=words, judgements=judgements
     )
+
+
+def _are_segmented(forms: Sequence[str]) -> bool:
+    """Whether spaces part sounds, as in "t ʌ ŋ", and not words."""
+    sample = [form.split() for form in forms[:: len(forms) // 1000 + 1] if form.strip() not in GAPS]
+    parts = [part for form in sample for part in form]
+    return len(parts) > 2 * len(sample) and sum(len(part) == 1 for part in parts) > len(parts) / 2
+
+
+def from_segments(cells: Sequence[str]) -> list[str]:
+    """Space-separated segments as plain IPA: an affricate is tied, and of "written/sound" the sound stays."""
+    sound = cache(lambda segment: _TWO_CONSONANTS.sub("\\1\u0361\\2", segment.rpartition("/")[2] or segment))
+    return ["".join(map(sound, cell.split())) for cell in cells]
 
 
 def marks_loan(cells: Sequence[str]) -> NDArray[np.bool_]:

@@ -41,6 +41,22 @@ def ldn_and_ldnd(first, second):
     return same, same / others.mean() if others.any() else np.nan
 
 
+def all_ldn(words):
+    """`words` is (languages, meanings), with "" for a gap."""
+    from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.process import cdist
+    from scipy.spatial.distance import squareform
+
+    sums = np.zeros((len(words), len(words)), np.float32)
+    for column in words.T:
+        distinct, places = np.unique(column, return_inverse=True)
+        distances = cdist(distinct, distinct, scorer=Levenshtein.normalized_distance, workers=-1)
+        distances[distinct == ""] = distances[:, distinct == ""] = 0
+        sums += distances[places][:, places]
+    known = (words != "").astype(np.float32)
+    return squareform(sums / (known @ known.T), checks=False)
+
+
 def cognate_distances(metadata):
     from pycldf import Dataset
     from scipy.spatial.distance import squareform

@@ -12,6 +12,7 @@ from clansqt.formats.files import InputFile
 from clansqt.formats.linguistic.columns import filled, level_attributes, lines_of
 from clansqt.formats.reader import Files, Reading
 from clansqt.formats.tabular import tables
+from clansqt.formats.tabular.cells import number as number_in
 from clansqt.formats.tabular.cells import typed_attribute
 from clansqt.model.arrays import as_rows
 from clansqt.model.attributes import Attribute, find_attribute
@@ -28,6 +29,7 @@ MEANINGS = {
 """The 40 most stable meanings, by their number in Swadesh's list of 100. The others are not read."""
 
 _DESCRIPTION = ("names", "wls_fam", "wls_gen", "e", "hh", "lat", "lon", "pop", "wcode", "iso")
+_TABLE_HEADINGS = {"breast": "breasts"}
 _HEADER = re.compile(r"(?!\s*\d+\.?\s)([^{]+)\{([^.|}]*)\.?([^|}]*)\|?([^@}]*)@?([^}]*)")
 _FIGURES = re.compile(r" \d(?:\s*$|[ \d.-]{16})| *\d\s+-?[\d.]+(?:\s+-?[\d.]+|\s*$)|\d {17}")
 _FIELDS = (slice(2, 10), slice(10, 18), slice(18, 30), slice(30, 36), slice(36, 42))
@@ -44,7 +46,7 @@ def _some_lines(file: InputFile) -> str:
 
 
 def is_table(file: InputFile) -> bool:
-    return bool(re.search(r"names\W+wls_fam\W+wls_gen\W", file.head[:1000], re.IGNORECASE))
+    return bool(re.search(r"wls.fam\W+wls.gen|wls.gen\W+wls.fam", file.head[:2000], re.IGNORECASE))
 
 
 def read_text(files: Files, options: ReadOptions) -> Reading:
@@ -95,7 +97,9 @@ def read_table(files: Files, options: ReadOptions) -> Reading:
         places = [place for place in map(table.place, headings) if place is not None]
         return table.column(places[0]) if places else [""] * len(table.lines)
 
-    words = [column(meaning, f"{meaning}s") for meaning in MEANINGS.values()]
+    if table.place("names") is None:
+        raise UserError("ASJP's table needs the column “names”.", table.path)
+    words = [column(meaning, _TABLE_HEADINGS.get(meaning, meaning)) for meaning in MEANINGS.values()]
     cells = [cell.partition("/")[0] for row in zip(*words, strict=True) for cell in row]
     return Reading(_lists([column(heading) for heading in _DESCRIPTION], cells))
 
@@ -149,7 +153,8 @@ def _lists(description: Sequence[Sequence[str]], cells: Sequence[str]) -> WordLi
     """From the columns of `_DESCRIPTION`, and each list's 40 cells in turn."""
     names, family, genus, ethnologue, glottolog, latitude, longitude, population, wals, iso = description
     # Negative numbers of speakers are codes and dates of extinction.
-    extinct = ["yes" if each[:1] == "-" else "" if each in ("", "0") else "no" for each in population]
+    counts = [number_in(each) or 0 for each in population]
+    extinct = ["yes" if count < 0 else "no" if count else "" for count in counts]
     speakers = [each if status == "no" else "" for each, status in zip(population, extinct, strict=True)]
     attributes = (
         *_classes(names, family, genus, ethnologue, glottolog),

@@ -10,7 +10,7 @@ from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile
 from clansqt.formats.linguistic import asjp
 from clansqt.formats.linguistic.cldf_tables import Component, DataSet
-from clansqt.formats.linguistic.columns import filled, from_segments, level_attributes
+from clansqt.formats.linguistic.columns import filled, level_attributes
 from clansqt.formats.reader import Files, Reading
 from clansqt.formats.tabular.cells import typed_attribute
 from clansqt.model.arrays import Rows, as_rows, mask_of
@@ -18,7 +18,7 @@ from clansqt.model.attributes import Attribute
 from clansqt.model.cells import coded
 from clansqt.model.features import FeatureTable
 from clansqt.model.recipe import Note, ReadOptions
-from clansqt.model.wordlists import NO_ENTRIES, UNIQUE, Entries, WordLists, marks_loan
+from clansqt.model.wordlists import NO_ENTRIES, UNIQUE, Entries, WordLists, from_segments, marks_loan
 
 _COMPANIONS = re.compile(r"\.(?:csv|tsv|bib|json|md|zip)$|^requirements\.txt$", re.IGNORECASE)
 _CLASSIFICATION = re.compile("clade|classification|lineage", re.IGNORECASE)

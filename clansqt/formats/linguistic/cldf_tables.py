@@ -14,6 +14,7 @@ from urllib.parse import unquote
 
 from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile, gather
+from clansqt.formats.tabular.cells import folded
 from clansqt.formats.tabular.tables import Table, read_table
 
 USUAL_FILES = {
@@ -35,13 +36,14 @@ class Component:
     schema: Sequence[Mapping[str, Any]]
 
     def described(self, heading: str) -> Mapping[str, Any]:
-        return next((each for each in self.schema if heading in _headings(each)), {})
+        return next((each for each in self.schema if folded(heading) in map(folded, _headings(each))), {})
 
     def place(self, term: str) -> int | None:
         """By the column's declared property, or else by its usual heading."""
         declared = [name for each in self.schema if _term(each.get("propertyUrl")) == term for name in _headings(each)]
-        usual = _USUAL_HEADINGS.get(term, term.replace("Reference", "_ID"))
-        return next((place for place in map(self.table.place, [*declared, usual]) if place is not None), None)
+        return next(
+            (place for place in map(self.table.place, [*declared, _usual_heading(term)]) if place is not None), None
+        )
 
     def optional(self, term: str) -> list[str] | None:
         """The cells, with those that the metadata calls null made empty."""
@@ -53,16 +55,15 @@ class Component:
 
     def column(self, term: str) -> list[str]:
         if (cells := self.optional(term)) is None:
-            raise UserError(f"No column has the CLDF property {term}.", self.table.path)
+            raise UserError(
+                f"There is no column {_usual_heading(term)}, nor one with the CLDF property {term}.", self.table.path
+            )
         return cells
 
     def separator(self, term: str) -> str | None:
-        place = self.place(term)
-        return (
-            None
-            if place is None
-            else next(iter(_texts(self.described(self.table.header[place]).get("separator"))), None)
-        )
+        if (place := self.place(term)) is None:
+            return None
+        return next(iter(_texts(self.described(self.table.header[place]).get("separator"))), None)
 
     def error(self, message: str, row: int) -> UserError:
         return UserError(message, self.table.path, self.table.lines[row])
@@ -118,6 +119,10 @@ class DataSet:
                     raise outside
                 return gather([candidate])[0]
         return self._given.get(path)
+
+
+def _usual_heading(term: str) -> str:
+    return _USUAL_HEADINGS.get(term, term.capitalize().replace("reference", "_ID"))
 
 
 def _term(url: Any) -> str:

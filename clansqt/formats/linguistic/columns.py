@@ -3,14 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 
 from clansqt.model.attributes import Attribute
 from clansqt.model.cells import coded
 
 _LEVELS = 3
 _RELATIVE = re.compile("(?:(?:north|south|east|west)(?:ern)?[ -]?|central|insular|continental|nuclear)+", re.IGNORECASE)
-_TWO_CONSONANTS = re.compile("([pbtdʈɖkg])([fvszʃʒɕʑʂʐɬɮpbx])")
 
 
 def level_attributes(name: str, paths: Sequence[str], separator: str) -> list[Attribute]:
@@ -37,12 +35,6 @@ def _labels(lineages: Sequence[tuple[str, ...]]) -> list[str]:
 
 def filled(attributes: Sequence[Attribute]) -> tuple[Attribute, ...]:
     return tuple(each for each in attributes if each.is_numeric or each.values.any())
-
-
-def from_segments(cells: Sequence[str]) -> list[str]:
-    """Space-separated segments as plain IPA: an affricate is tied, and of "written/sound" the sound stays."""
-    sound = cache(lambda segment: _TWO_CONSONANTS.sub("\\1\u0361\\2", segment.rpartition("/")[2]))
-    return ["".join(map(sound, cell.split())) for cell in cells]
 
 
 def lines_of(text: str) -> list[str]:

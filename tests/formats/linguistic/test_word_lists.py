@@ -40,7 +40,14 @@ def test_lingpy(tmp_path):
     assert cells(lists, lists.forms)["German"] == {"tongue": ["t͡sʊŋə"], "mountain": ["bɛrk"], "dog": ["hʊnt"]}
     assert cells(lists, lists.judgements)["German"] == {"tongue": ["1"], "mountain": ["2"]}
     assert lists.judgements.texts[lists.judgements.loan].tolist() == ["-3"]
-    assert columns(lists) == {"Family": ["Germanic", "Germanic", "Romance"]}
+    assert columns(lists) == {"FAMILY": ["Germanic", "Germanic", "Romance"]}
+
+
+def test_a_lingpy_list_saved_as_csv_reads_the_same(tmp_path):
+    rows = LINGPY[LINGPY.index("ID") :].replace("\t", ";")
+    lists, again = (read(written(tmp_path, files)).content for files in ({"a.qlc": LINGPY}, {"b.csv": rows}))
+    assert cells(again, again.forms) == cells(lists, lists.forms)
+    assert cells(again, again.judgements) == cells(lists, lists.judgements)
 
 
 def test_a_negative_cognate_id_marks_the_form_as_a_loan_too(tmp_path):
@@ -62,7 +69,7 @@ def test_dyen_links_join_two_classes_but_no_chain(tmp_path):
         (ASJP_TEXT, "2 you\t8u", "1 you\t8u", 18, "Item 1 comes twice in GOTHIC"),
         (ASJP_TABLE, "\tXXX\tXXX\nPROTO", "\nPROTO", 3, "12 cells"),
         (LINGPY, "\tt ʌ ŋ\t1", "\tt ʌ ŋ\t1\t2", 6, "7 cells"),
-        (LINGPY, "3\tFrench", "3\t", 7, "no DOCULECT"),
+        (LINGPY, "3\tFrench", "3\t", 7, "no language"),
         (DYEN, "b                      002\n  001", "b two\n  001", 7, "Expected an a, b or c line"),
     ],
 )
