@@ -93,6 +93,8 @@ def _tested(distances: Distances, owner_bytes: bytes, settings: SeparationSettin
     sums = np.concatenate([observed, *blocks])
     pairs_within = (sizes * (sizes - 1) // 2).sum()
     within, between = sums / pairs_within, (condensed.sum() - sums) / (len(condensed) - pairs_within)
+    if between[0] <= 1e-12 * within[0]:
+        raise UserError("All distances between the groups are zero, so the groups are not separated at all.")
     with np.errstate(divide="ignore"):
         ratios = within / between
     # The same grouping, summed in another order, must still count as "at least as low".

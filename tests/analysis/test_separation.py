@@ -55,6 +55,11 @@ def test_groups_that_cannot_be_compared(groups, message):
         separation_of(matrix_document(cloud(4), groups=groups))
 
 
+def test_groups_without_any_distance_between_them():
+    with pytest.raises(UserError, match="between the groups are zero"):
+        separation_of(matrix_document([1, 0, 0, 0, 0, 2], groups="aabb"))
+
+
 def test_romance_texts_are_separated_by_language(data):
     test = separation_of(open_document(data / "romance", group_by="language"))
     assert (test.items, test.groups, test.p) == (44, 5, 1 / 10_001)

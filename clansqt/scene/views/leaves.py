@@ -47,9 +47,9 @@ class Leaves:
             markers = replace(markers, positions=positions[self._marker_places])
         return replace(markers, sizes=markers.sizes * self._marker_scale(pitch))
 
-    def labels(self, pitch: float, positions: Points, directions: Points | tuple[float, float]) -> list[Layer]:
+    def labels(self, pitch: float, positions: Points, directions: Points | tuple[float, float]) -> list[Labels]:
         if self._other_labels is not None:
-            return [*self._other_labels]
+            return self._other_labels
         gaps = (np.asarray(self._names.gaps, np.float32) - 2) * self._marker_scale(pitch) + 3
         size = float(self.font_size(pitch))
         names = replace(self._names, positions=positions, directions=directions, gaps=gaps, sizes=size)
@@ -58,7 +58,7 @@ class Leaves:
         places, of_groups = self._runs
         headings = np.broadcast_to(directions, positions.shape)[places]
         return [
-            replace(names, selected_at_most=10),
+            replace(names, directions=None, selected_at_most=10),
             replace(of_groups, positions=positions[places], directions=headings),
         ]
 
@@ -94,13 +94,15 @@ class Leaves:
 
 def in_column(leaves: Leaves) -> Zoomed:
     """For tips one unit below each other."""
+    # Zooming spreads only the rows, so the room that the names will grow into is kept free from the start.
+    unseen = [replace(each, selected_at_most=0) for each in leaves.labels(np.inf, leaves.tips, (1.0, 0.0))]
 
     def zoomed(projection: Projection) -> list[Layer]:
         pitch = abs(float(projection.scale[1]))
         positions = leaves.tips
         if pitch < _GROUPS_NAMED_BELOW:
             positions = np.column_stack([_furthest_nearby(positions[:, 0], 6 / pitch), positions[:, 1]])
-        return [leaves.markers(pitch), *leaves.labels(pitch, positions, (1.0, 0.0))]
+        return [leaves.markers(pitch), *leaves.labels(pitch, positions, (1.0, 0.0)), *unseen]
 
     return zoomed
 

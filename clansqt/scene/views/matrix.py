@@ -20,6 +20,9 @@ from clansqt.scene.views.leaves import Leaves
 MOST_CELLS = 2048
 _HEADING_PIXELS = 110
 _PAIRS_A_BLOCK = 1 << 22
+_SHOWN_WHOLE = 5000
+_OUTLYING = 0.005
+"""The share of a large matrix that may lie beyond each end of the colours, so that the rest is not all pale."""
 _NO_VALUE = (128, 134, 146, 60)
 # ColorBrewer's YlGnBu, by Cynthia Brewer: the closer, the darker.
 _RAMP = [
@@ -108,9 +111,8 @@ def _painted(pairs: Pairs, place_bytes: bytes) -> tuple[Colours, Legend]:
     places = np.frombuffer(place_bytes, dtype=np.int32)
     side = min(len(places), MOST_CELLS)
     cells = np.argsort(places) * side // len(places)
-    signed = pairs.kind is Kind.ATTRACTION
-    strengths = pairs.merged if signed else pairs.closeness
-    low, high = (np.nanmin(strengths), np.nanmax(strengths)) if signed else pairs.closeness_range
+    strengths = pairs.merged if pairs.kind is Kind.ATTRACTION else pairs.closeness
+    low, high, bar = _colour_range(pairs.kind, strengths)
     sums, counts = np.zeros(side * side), np.zeros(side * side)
     for start in range(0, len(strengths), _PAIRS_A_BLOCK):
         report("Colouring the matrix", start, len(strengths))
@@ -128,8 +130,18 @@ def _painted(pairs: Pairs, place_bytes: bytes) -> tuple[Colours, Legend]:
     shades = np.where(counts > 0, np.rint(254 * sums / np.maximum(counts, 1)), 255).astype(np.uint8)
     if side == len(places):
         np.fill_diagonal(shades, 254)
-    ends = [f"{each if signed else pairs.kind.value_at(each):.3g}" for each in (low, high)]
     keys = [Key("No value", _NO_VALUE, 1)] if pairs.count < len(places) * (len(places) - 1) // 2 else []
-    ascending = -1 if pairs.kind in (Kind.DISTANCE, Kind.EVALUE) else 1
-    bar = ColourBar(_RAMP[::ascending], *ends[::ascending])
     return palette.round().astype(np.uint8)[shades], Legend(pairs.kind.label, keys, bar)
+
+
+def _colour_range(kind: Kind, strengths: Floats) -> tuple[float, float, ColourBar]:
+    """The strengths of the palest and the darkest cells."""
+    finite = strengths[np.isfinite(strengths)]
+    whole = shown = (finite.min(), finite.max()) if len(finite) else (np.inf, np.inf)
+    if len(finite) > _SHOWN_WHOLE:
+        usual = np.quantile(finite[:: len(finite) // (20 * _SHOWN_WHOLE) + 1], [_OUTLYING, 1 - _OUTLYING])
+        shown = tuple(usual) if np.ptp(usual) else whole
+    ascending = -1 if kind in (Kind.DISTANCE, Kind.EVALUE) else 1
+    least, most = [f"{each if kind is Kind.ATTRACTION else kind.value_at(each):.3g}" for each in shown][::ascending]
+    ends = (least, most) if shown == whole else (f"≤ {least}", f"≥ {most}")
+    return *shown, ColourBar(_RAMP[::ascending], *ends)

@@ -4,6 +4,7 @@ import numpy as np
 
 from clansqt.analysis.trees import tree_notes, tree_of
 from clansqt.model.document import Document
+from clansqt.model.recipe import Note
 from clansqt.model.trees import Tree
 from clansqt.scene.layers import Labels, Scene, coloured_lines
 from clansqt.scene.theme import ink
@@ -33,13 +34,17 @@ def tree_scene(document: Document) -> Scene:
         describe,
         drawing.branches,
     )
+    leaves, support = _leaves(document, tree, drawing), _support_labels(document, tree, drawing)
+    notes = tree_notes(document)
+    if (tree.support < _LEAST_SUPPORT_SHOWN).any():
+        notes.append(Note(f"Support under {_LEAST_SUPPORT_SHOWN:.0%} is not written."))
     is_flat = shape == "rectangular"
     return view_scene(
         document,
         tree.leaves,
-        tree_notes(document),
-        [*branches, _support_labels(document, tree, drawing)],
-        _leaves(document, tree, drawing),
+        notes,
+        branches,
+        lambda projection: [*leaves(projection), support],
         drawing.nodes,
         scale_bar=True,
         scaling="rows" if is_flat else "equal",
@@ -51,11 +56,14 @@ def _leaves(document: Document, tree: Tree, drawing: TreeDrawing) -> Zoomed:
     leaves, shape = Leaves(document, tree.leaves, drawing.nodes[tree.is_leaf]), document.views.tree.shape
     if shape == "rectangular":
         return in_column(leaves)
-    return on_ring(leaves, drawing.directions) if shape == "radial" else fanned(leaves, drawing.directions)
+    return (on_ring if shape == "radial" else fanned)(leaves, drawing.directions[tree.is_leaf])
 
 
 def _support_labels(document: Document, tree: Tree, drawing: TreeDrawing) -> Labels:
+    """The largest clades get their places first."""
     nodes = np.flatnonzero(tree.support >= _LEAST_SUPPORT_SHOWN)
     nodes = nodes[np.argsort(tree.starts[nodes] - tree.stops[nodes], kind="stable")]
     texts = [f"{100 * share:.0f}" for share in tree.support[nodes]]
-    return Labels(drawing.nodes[nodes], texts, ink(0.7), gaps=1.0, sizes=0.78 * document.style.font_size)
+    return Labels(
+        drawing.nodes[nodes], texts, ink(0.75), drawing.directions[nodes], 2.0, 0.7 * document.style.font_size
+    )

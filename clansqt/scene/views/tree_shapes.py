@@ -22,7 +22,7 @@ class TreeDrawing:
     branches: Rows
     """For each line, the node whose branch it is part of."""
     directions: Floats
-    """In which each leaf points."""
+    """In which each node points."""
 
 
 @remember_last
@@ -36,7 +36,7 @@ def _rectangular(tree: Tree) -> TreeDrawing:
     forks = nodes[tree.parents[1:]]
     corners = np.column_stack([forks[:, 0], nodes[1:, 1]])
     lines = segments(np.vstack([corners, forks]), np.vstack([nodes[1:], corners]))
-    return TreeDrawing(nodes, *lines, np.tile(children, 2), np.tile([1.0, 0.0], (len(tree.leaves), 1)))
+    return TreeDrawing(nodes, *lines, np.tile(children, 2), np.tile([1.0, 0.0], (len(nodes), 1)))
 
 
 def _radial(tree: Tree) -> TreeDrawing:
@@ -54,7 +54,7 @@ def _radial(tree: Tree) -> TreeDrawing:
     )
     corners = radii[parents, None] * outward[1:]
     lines = segments(np.vstack([corners, arc_starts]), np.vstack([nodes[1:], arc_stops]))
-    return TreeDrawing(nodes, *lines, as_rows(np.append(children, children[arcs])), outward[tree.is_leaf])
+    return TreeDrawing(nodes, *lines, as_rows(np.append(children, children[arcs])), outward)
 
 
 def _unrooted(tree: Tree) -> TreeDrawing:
@@ -63,7 +63,7 @@ def _unrooted(tree: Tree) -> TreeDrawing:
     nodes = np.column_stack([_from_root(tree, tree.lengths * axis) for axis in outward.T])
     children = np.arange(1, len(nodes), dtype=np.int32)
     ends = np.column_stack([tree.parents[1:], children])
-    return TreeDrawing(nodes, nodes, ends, children, outward[tree.is_leaf])
+    return TreeDrawing(nodes, nodes, ends, children, outward)
 
 
 def _angles(tree: Tree, heights: Floats) -> Floats:
