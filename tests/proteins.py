@@ -45,3 +45,31 @@ def protein_families(count=3, members=6, length=90, change=(0.1, 0.4), seed=0):
 def fasta_file(path, names, sequences):
     path.write_text("".join(f">{name}\n{each}\n" for name, each in zip(names, sequences, strict=True)), "utf-8")
     return path
+
+
+TAXA = (
+    (1, 1, "no rank", "root"),
+    (2, 1, "domain", "Bacteria"),
+    (3, 2, "phylum", "Bacillota"),
+    (4, 3, "genus", "Bacillus"),
+    (5, 4, "species", "Bacillus subtilis"),
+    (6, 3, "species", "[Clostridium] innocuum"),
+    (7, 1, "superkingdom", "Eukaryota"),
+    (8, 7, "phylum", "Chordata"),
+    (9, 8, "genus", "Homo"),
+    (9606, 9, "species", "Homo sapiens"),
+    (10, 7, "phylum", "Arthropoda"),
+    (11, 10, "genus", "Bacillus"),
+)
+SYNONYMS = ((9606, "human"), (5, '"Vibrio subtilis" Ehrenberg 1835'), (5, '"never closed'), (6, "NA"))
+
+
+def taxdump(folder, taxa=TAXA, synonyms=SYNONYMS):
+    """NCBI's three files, with (id, parent, rank, name) for each taxon. The retired id 99 is now 9606."""
+    names = [(taxon, name, "", "synonym") for taxon, name in synonyms]
+    names += ((taxon, name, "", "scientific name") for taxon, _, _, name in taxa)
+    nodes = ((taxon, parent, rank, "", 0) for taxon, parent, rank, _ in taxa)
+    folder.mkdir(exist_ok=True)
+    for title, rows in ("names", names), ("nodes", nodes), ("merged", [(99, 9606)]):
+        (folder / f"{title}.dmp").write_text("".join("\t|\t".join(map(str, row)) + "\t|\n" for row in rows), "utf-8")
+    return folder

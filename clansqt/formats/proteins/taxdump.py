@@ -168,8 +168,10 @@ def _read_names(file: InputFile, names: Collection[str]) -> tuple[_Texts, dict[s
 def _read_merged(file: InputFile | None, ids: Collection[int]) -> dict[int, int]:
     """The present ids of retired ones."""
     merged: dict[int, int] = {}
-    for data, starts, stops, values in _blocks(file, (0, 1, 2)) if file and ids else ():
+    if file is None or not ids:
+        return merged
+    for data, starts, stops, values in _blocks(file, (0, 1, 2)):
         old = parse_floats(data, starts[0], stops[0])
         wanted = np.isin(old, list(ids))
-        merged.update(zip(map(int, old[wanted]), map(int, values[wanted]), strict=True))
+        merged.update(zip(map(int, old[wanted]), _as_ids(values[wanted], file).tolist(), strict=True))
     return merged

@@ -52,7 +52,8 @@ def _aligner(scoring: Scoring) -> pyopal.Aligner:
 def best_matches(query: str, targets: Sequence[str], scoring: Scoring) -> list[Match | None]:
     """Finds each end, and then the start by aligning backwards from it, so that memory stays small."""
     aligner, query = _aligner(scoring), spelled(query)
-    database = pyopal.Database(map(spelled, targets), LETTERS)
+    # Opal's results are undefined for an empty target, and X scores nothing with any letter.
+    database = pyopal.Database([spelled(target) or "X" for target in targets], LETTERS)
     matches: list[Match | None] = []
     for target, end in zip(database, aligner.align(query, database, mode="end"), strict=True):
         if end.score <= 0:
