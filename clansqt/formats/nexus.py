@@ -9,11 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clansqt.core.errors import UserError
+from clansqt.core.memo import remember_last
 from clansqt.formats.files import InputFile
 
 _QUOTED = r"'(?:[^']++|'')*+'"
 # An apostrophe inside a word, as in Hawai'i, opens no quotation.
-_STRUCTURE = re.compile(r"""[;\[]|'(?<![^\s=,;/(\]]')(?:(?:[^']++|'')*+')?|"(?<![^\s=]")[^"\n]*+\"""")
+# A pattern that starts with a plain set of signs is searched for ten times as fast.
+_STRUCTURE = re.compile(
+    r"""[;\['"](?:(?<=[;\[])|(?<=')(?<![^\s=,;/(\]]')(?:(?:[^']++|'')*+')?|(?<=")(?<![^\s=]")[^"\n]*+")"""
+)
 _BRACKET = re.compile(r"[\[\]]")
 _WORD = re.compile(rf"""{_QUOTED}|"[^"\n]*"|[^\s=,]+|[=,]""")
 _WORD_OR_BREAK = re.compile(rf"{_QUOTED}|\S+|\n")
@@ -96,6 +100,7 @@ def has_block(file: InputFile, *names: str) -> bool:
         return bool(re.search(rf"\bbegin\s+({'|'.join(names)})\b", file.head, re.IGNORECASE))
 
 
+@remember_last
 def blocks_of(file: InputFile) -> list[Block]:
     """The last block may lack its END."""
     opened: list[tuple[Command, list[Command]]] = []
@@ -138,7 +143,7 @@ def taxa_block(names: Sequence[str]) -> str:
 
 
 def _commands(file: InputFile) -> Iterator[Command]:
-    text = re.sub("(?i)#NEXUS", "", file.text.replace("\r\n", "\n").replace("\r", "\n"), count=1)
+    text = re.sub("(?i)#NEXUS", "", file.utf8.decode().replace("\r\n", "\n").replace("\r", "\n"), count=1)
     pieces: list[str] = []
     line, kept_from, position = 1, 0, 0
 

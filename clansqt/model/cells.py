@@ -7,7 +7,10 @@ import numpy as np
 
 from clansqt.model.arrays import Rows, as_rows
 
-GAPS = frozenset(("", "?", "??", "???", "-", "--", "–", "—", "...", "…", "NA", "N/A", "n/a", "#N/A", "XXX"))
+_SPREADSHEET_ERRORS = ("#N/A", "#NAME?", "#REF!", "#VALUE!")
+GAPS = frozenset(
+    ("", "?", "??", "???", "-", "--", "–", "—", "...", "…", "NA", "N/A", "n/a", "XXX", *_SPREADSHEET_ERRORS)
+)
 
 
 def coded(cells: Sequence[str]) -> tuple[tuple[str, ...], Rows]:

@@ -32,10 +32,9 @@ def _is_phylip(file: InputFile) -> bool:
 
 
 def _has_distances(file: InputFile) -> bool:
-    from clansqt.formats.nexus import has_block, is_nexus
+    from clansqt.formats.nexus import has_block
 
-    is_early = is_nexus(file) and re.search(r"(?im)^\s*begin\s+distances\s*;", file.head)
-    return bool(is_early) or has_block(file, "DISTANCES")
+    return has_block(file, "DISTANCES")
 
 
 def _holds_data(file: InputFile) -> bool:

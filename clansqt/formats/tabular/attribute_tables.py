@@ -164,7 +164,7 @@ def _refuse_conflicts(table: Table, key: int, rows: Rows) -> None:
 def _attributes(table: Table, key: int, rows: Rows) -> list[Attribute]:
     headings = distinct_names([each or f"Column {place + 1}" for place, each in enumerate(table.header)])
     return [
-        typed_attribute(heading, table.column(place)).take(rows)
+        typed_attribute(heading, table.column(place), table.decimal_mark).take(rows)
         for place, heading in enumerate(headings)
         if place != key
     ]

@@ -20,6 +20,7 @@ _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., \xa0\u202f'’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _SPACING = re.compile(r"[\s_.\-]+")
 _CODE = re.compile(r"0\d+")
+_TELLING_CELLS = 1000
 
 
 def safe_text(text: str) -> str:
@@ -78,30 +79,34 @@ def is_word(cell: str) -> bool:
     return not is_gap(cell) and not is_number(cell)
 
 
-def decimal_mark(cells: Iterable[str], delimiter: str = "") -> DecimalMark:
-    """The mark that the numbers among some cells use."""
+def decimal_mark(cells: Iterable[str], delimiter: str = "", usual: DecimalMark = None) -> DecimalMark:
+    """The mark that the numbers among some cells use. Where they do not show it, the `usual` one."""
     marked = [cell for cell in set(cells) if ("," in cell or "." in cell) and is_number(cell)]
+    # The last mark is the decimal one, unless it comes twice.
     telling = {
-        "," if cell.rfind(",") > cell.rfind(".") else "."
+        "," if (cell.rfind(",") > cell.rfind(".")) == (1 in (cell.count(","), cell.count("."))) else "."
         for cell in marked
-        if not _EITHER.fullmatch(cell) and 1 in (cell.count(","), cell.count("."))
+        if not _EITHER.fullmatch(cell)
     }
     if telling:
         return "," if telling == {","} else "."
+    if usual:
+        return usual
     if not any("," in cell for cell in marked):
         return "."
     return "," if delimiter == ";" else None
 
 
-def typed_attribute(name: str, cells: Sequence[str]) -> Attribute:
+def typed_attribute(name: str, cells: Sequence[str], usual_mark: DecimalMark = None) -> Attribute:
     """Numeric if every cell is a number or a gap. Codes such as 007 stay text."""
-    distinct = set(cells)
+    distinct = dict.fromkeys(cells)
     filled = [cell for cell in distinct if not is_gap(cell)]
-    if filled and all(is_number(cell) and not _CODE.fullmatch(cell) for cell in filled):
-        mark = decimal_mark(filled)
+    if filled and is_number(filled[0]) and not any(map(_CODE.fullmatch, filled)):
+        mark = decimal_mark(filled[:_TELLING_CELLS], usual=usual_mark)
         numbers = {cell: number(cell, mark) for cell in filled}
         if None not in numbers.values():
             return Attribute(name, np.array([numbers.get(cell, np.nan) for cell in cells], dtype=np.float64))
     # NA and None can be names of classes, so in text only marks count as gaps.
     texts = {cell: "" if is_gap(cell) and not cell.isalpha() else restored_text(cell) for cell in distinct}
+    texts = {cell: normalize("NFC", text) for cell, text in texts.items()}
     return Attribute.of_texts(name, map(texts.__getitem__, cells))

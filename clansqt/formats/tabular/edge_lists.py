@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 import numpy as np
 
@@ -162,9 +163,10 @@ def _notes_on_columns(sample: EdgeSample, roles: Sequence[str]) -> list[Note]:
 
 
 def _notes_on_names(names: Sequence[str]) -> list[Note]:
-    counts = Counter(map(str.casefold, names))
-    alike = tuple(name for name in names if counts[name.casefold()] > 1) if len(counts) < len(names) else ()
-    return [Note("Names that differ only in letter case. They were kept apart", alike)] if alike else []
+    keys = [normalize("NFKC", name).casefold().rstrip(".") for name in names]
+    counts = Counter(keys)
+    alike = tuple(name for name, key in zip(names, keys, strict=True) if counts[key] > 1)
+    return [Note("Names that look alike but are not the same. They were kept apart", alike)] if alike else []
 
 
 def _is_header(top: list[str], body: Sequence[Sequence[str]]) -> bool:

@@ -11,10 +11,9 @@ from clansqt.formats.atomic import replacing
 from clansqt.formats.numbers.floats import format_floats
 from clansqt.formats.tabular.cells import text_cell
 from clansqt.formats.tabular.kinds import HEADINGS
-from clansqt.formats.tabular.writing import printable_names
+from clansqt.formats.tabular.writing import printable_names, spreadsheet_notes
 from clansqt.model.arrays import Rows
 from clansqt.model.document import Document
-from clansqt.model.names import renaming_notes
 from clansqt.model.recipe import Note
 
 Bytes = NDArray[np.uint8]
@@ -42,7 +41,7 @@ def write_edge_list(document: Document, path: Path) -> list[Note]:
             stream.write(block.data)
     alone = tuple(names[row] for row in np.flatnonzero(~linked))
     lost = [Note("Items without any pair, which an edge list cannot hold", alone)] if alone else []
-    return [*renaming_notes(own_names, names), *lost]
+    return [*spreadsheet_notes(own_names, names), *lost]
 
 
 @kernel()

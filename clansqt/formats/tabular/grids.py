@@ -31,6 +31,10 @@ def label_column(table: Table) -> int:
         if not numbers_rows(table.header[at], table.column(at))
         and not describes_items(table.header[at], table.column(at))
     ]
+    if not named:
+        far = (at for at, heading in enumerate(table.header) if role_of(heading) == "language")
+        # "Language" can be a meaning too, but its words have no capitals.
+        named = [at for at in far if _share(table.column(at), str.islower) < 0.5][:1]
     # "Feature 1" heads data, so a named column only counts if no plain one stands before it.
     return next((at for at in named if not plain or at <= plain[0] or len(named) == 1), (plain or [0])[0])
 
@@ -38,7 +42,7 @@ def label_column(table: Table) -> int:
 def runs_across(table: Table) -> bool | None:
     """Whether the languages are in the columns; None if nothing shows it."""
     place = label_column(table)
-    down, across = table.column(place), table.header[place + 1 :]
+    down, across = table.column(place), table.header[:place] + table.header[place + 1 :]
     glosses = gloss_share(down) - gloss_share(across)
     if abs(glosses) >= _ENOUGH_GLOSSES:
         return glosses > 0
@@ -56,10 +60,13 @@ def runs_across(table: Table) -> bool | None:
 
 def guessed_roles(table: Table, transposed: bool) -> list[str]:
     labels = label_column(table)
+    if not transposed and gloss_share(table.header[labels : labels + 1]) and folded(table.header[labels]) != "name":
+        labels = -1  # The languages' names are missing, and this is the first meaning.
     roles = []
     for place, heading in enumerate(table.header):
         cells = table.column(place)
-        is_extra = place < labels or not heading or describes_items(heading, cells) or numbers_rows(heading, cells)
+        is_before = place < labels < _EDGE
+        is_extra = is_before or not heading or describes_items(heading, cells) or numbers_rows(heading, cells)
         if transposed:
             is_extra = is_extra or role_of(heading) in ("meaning", "cognate", "feature", "loan")
         roles.append(

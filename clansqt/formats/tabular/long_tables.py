@@ -36,6 +36,8 @@ def is_long(table: Table) -> bool:
     """Whatever the headings: two columns that keep repeating, but hardly ever together."""
     if not 3 <= len(table.header) <= 12:
         return False
+    if (language := named_roles(table.header).get("language")) is not None and not _repeats(table.column(language)):
+        return False
     repeating = [cells for at in range(min(3, len(table.header))) if _repeats(cells := table.column(at))]
     if len(repeating) < 2 or not (_repeats(table.column(0)) or table.column(0)[0].isdecimal()):
         return False

@@ -12,7 +12,7 @@ Cells = Sequence[Sequence[str]]
 
 CORNER = 60
 """So many rows and columns are looked at."""
-_WIDEST_SIDE = 10
+WIDEST_SIDE = 10
 _COUNTER = re.compile(r"(?i)(?:[vx]|col(?:umn)? ?)?([0-9]{1,9})")
 
 
@@ -106,9 +106,9 @@ def _is_named_last(rows: Cells) -> bool:
 
 def _with_descriptions(top: list[str], body: Cells) -> Margins | None:
     """Row numbers, a family and the like may stand beside the names, if the header shows where they end."""
-    side = [[cells[at] if at < len(cells) else "" for cells in body] for at in range(min(len(top), _WIDEST_SIDE))]
+    side = [[cells[at] if at < len(cells) else "" for cells in body] for at in range(min(len(top), WIDEST_SIDE))]
     for start in range(2, len(side) - 1):
-        if not all(_is_description(top[at], side[at]) for at in range(start)):
+        if not all(is_description(top[at], side[at]) for at in range(start)):
             break
         if named := [at for at in range(start) if _agree(top[start:], side[at])]:
             if not are_counters(top[start:]):
@@ -119,6 +119,6 @@ def _with_descriptions(top: list[str], body: Cells) -> Margins | None:
     return None
 
 
-def _is_description(heading: str, cells: Sequence[str]) -> bool:
+def is_description(heading: str, cells: Sequence[str]) -> bool:
     """Other numbers may be a column of the matrix, whose row is missing."""
     return not any(map(is_number, cells)) or are_counters(cells) or describes_items(heading, cells)

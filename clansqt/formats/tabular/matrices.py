@@ -1,8 +1,10 @@
 """Matrices in CSV, TSV and workbooks, with names along the top, down the side, both or neither."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -13,7 +15,7 @@ from clansqt.formats.reader import Reading
 from clansqt.formats.tabular.cells import folded, is_number, restored_text, typed_attribute
 from clansqt.formats.tabular.delimiters import BLANKS
 from clansqt.formats.tabular.kinds import Clues, kind_named
-from clansqt.formats.tabular.margins import Margins, are_counters, margins_of
+from clansqt.formats.tabular.margins import WIDEST_SIDE, Margins, are_counters, is_description, margins_of
 from clansqt.formats.tabular.number_rows import NumberRow, Text, number_rows
 from clansqt.formats.tabular.squares import SQUARE, filled_square, fitting_shape, matrix_reading
 from clansqt.formats.tabular.tables import Sheet
@@ -36,6 +38,7 @@ def read_matrix(sheet: Sheet, chosen: Kind | None) -> Reading:
     if not body:
         raise UserError("The matrix has a header but no rows.", sheet.path, sheet.sample[0][0])
     text_rows = list(_named_last(sheet) if margins.named_last else _body(sheet, body[0][0], len(margins.side)))
+    margins, text_rows = _without_trailing_descriptions(sheet, margins, text_rows)
     lines, texts = [row.line for row in text_rows], [row.numbers for row in text_rows]
     delimiter = "\t" if margins.named_last else sheet.delimiter
     if any(b'"' in bytes(text) for text in texts):
@@ -50,6 +53,25 @@ def read_matrix(sheet: Sheet, chosen: Kind | None) -> Reading:
     clues = Clues(chosen, kind_named(margins.corner), sheet.captions)
     attributes = _attributes(margins, text_rows) if names is labels else ()
     return matrix_reading(names, square, sheet.path, clues, notes, attributes)
+
+
+def _without_trailing_descriptions(sheet: Sheet, margins: Margins, rows: list[_Row]) -> tuple[Margins, list[_Row]]:
+    """Columns such as a family may also follow the numbers. They join the side."""
+    size, columns = len(rows), margins.columns or []
+    if not size < len(columns) < size + WIDEST_SIDE or sheet.delimiter == BLANKS or margins.label is None:
+        return margins, rows
+    split = [next(csv.reader([bytes(row.numbers).decode()], delimiter=sheet.delimiter), []) for row in rows]
+    trailing = [[cell.strip() for cell in (cells + [""] * len(columns))[size : len(columns)]] for cells in split]
+    described = zip(columns[size:], zip(*trailing, strict=True), strict=True)
+    if any(any(cells[len(columns) :]) for cells in split) or not all(
+        any(cells) and is_description(heading, cells) for heading, cells in described
+    ):
+        return margins, rows
+    moved = [
+        _Row(row.line, row.side + after, sheet.delimiter.join(f'"{cell}"' for cell in cells[:size]).encode())
+        for row, cells, after in zip(rows, split, trailing, strict=True)
+    ]
+    return replace(margins, columns=columns[:size], side=(*margins.side, *columns[size:])), moved
 
 
 def _labels(sheet: Sheet, margins: Margins, rows: Sequence[_Row]) -> list[str]:

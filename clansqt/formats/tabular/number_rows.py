@@ -47,15 +47,16 @@ class NumberRow:
 
     def refuse_words(self, path: Path, first: int = 0, diagonal: int = -1) -> None:
         """From the cell `first` on. The `diagonal` may be crossed out."""
-        if not len(self.words) or not (later := self.words[(self.words >= first) & (self.words != diagonal)]).size:
-            return
-        text = bytes(self.text)
-        if self.delimiter == BLANKS:
-            found = next(islice(re.finditer(rb"[^\0- ]+", text), later[0], None))
-            cell, line = found[0], self.line + text.count(b"\n", 0, found.start())
-        else:
-            cell, line = text.split(self.delimiter.encode())[later[0]], self.line
-        raise not_a_number(cell.decode(errors="replace").strip(), path, line)
+        for place in self.words[self.words >= first].tolist():
+            text = bytes(self.text)
+            if self.delimiter == BLANKS:
+                found = next(islice(re.finditer(rb"[^\0- ]+", text), place, None))
+                cell, line = found[0], self.line + text.count(b"\n", 0, found.start())
+            else:
+                cell, line = text.split(self.delimiter.encode())[place], self.line
+            word = cell.decode(errors="replace").strip()
+            if place != diagonal or len(set(word)) > 1:
+                raise not_a_number(word, path, line)
 
 
 def not_a_number(cell: str, path: Path, line: int) -> UserError:

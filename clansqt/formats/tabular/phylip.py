@@ -33,7 +33,7 @@ _ROW_STARTS = (
 
 
 def read_phylip(file: InputFile, options: ReadOptions) -> Reading:
-    data = with_line_feeds(file.utf8)
+    data = with_line_feeds(file.utf8).replace("\xa0".encode(), b" ")
     count = re.match(rb"\s*(\d{1,12})(?:[ \t]+\1)?[ \t]*(?=\n|$)", data)
     if not count:
         raise UserError("A PHYLIP matrix starts with the number of items, alone on its line.", file.path, 1)

@@ -30,7 +30,7 @@ class Shape:
 
     def columns(self, row: int, size: int) -> range:
         if self.triangle == "lower":
-            return range(row + self.diagonal)
+            return range(min(row + self.diagonal, size))
         return range(row + (not self.diagonal) if self.triangle == "upper" else 0, size)
 
     def ragged(self, name: str, found: int, expected: int, path: Path, line: int) -> UserError:

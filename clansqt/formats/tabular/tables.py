@@ -38,6 +38,7 @@ class Table:
     """Row after row, not yet stripped."""
     lines: list[int]
     """Where each row is in the file."""
+    decimal_mark: DecimalMark
     _columns: dict[int, list[str]] = field(default_factory=dict, init=False)
 
     def place(self, heading: str) -> int | None:
@@ -193,7 +194,8 @@ class Sheet:
         kept = [bool(header[at]) or any(map(str.strip, cells[at::width])) for at in range(width)]
         if not all(kept):
             cells = list(compress(cells, cycle(kept)))
-        return Table(self.path, tuple(map(restored_text, compress(header, kept))), cells, lines)
+        headings = tuple(map(restored_text, compress(header, kept)))
+        return Table(self.path, headings, cells, lines, self.decimal_mark)
 
     def _body(self, header_line: int, header: list[str]) -> tuple[list[str], list[int]]:
         """Blocks of plain rows, which most tables consist of, are taken without a look at each."""

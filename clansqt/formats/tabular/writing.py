@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,7 +14,7 @@ from clansqt.core.progress import in_blocks
 from clansqt.formats.atomic import replacing
 from clansqt.formats.nexus import quoted, taxa_block
 from clansqt.formats.numbers.floats import format_floats
-from clansqt.formats.tabular.cells import csv_line, text_cell
+from clansqt.formats.tabular.cells import csv_line, safe_text, text_cell
 from clansqt.formats.tabular.kinds import HEADINGS
 from clansqt.model.arrays import Floats
 from clansqt.model.names import distinct_names, renaming_notes
@@ -56,12 +56,12 @@ def write_csv(matrix: SquareRows, path: Path) -> list[Note]:
     with replacing(path) as stream:
         stream.write(_mark_for(names) + csv_line([HEADINGS[matrix.kind], *names]).encode())
         _write_rows(stream, matrix, [f"{text_cell(name)}," for name in names], b",", b"")
-    return renaming_notes(matrix.names, names)
+    return spreadsheet_notes(matrix.names, names)
 
 
 def write_phylip(matrix: SquareRows, path: Path) -> list[Note]:
     """Names of up to ten characters suit strict readers too."""
-    plain = [re.sub(r"[\s()\[\]:;,']+", "_", name.strip()) or "_" for name in matrix.names]
+    plain = [re.sub(r"[\s()\[\]:;,']+", "_", _one_line(name)) for name in matrix.names]
     names = distinct_names(plain, "{}_{}")
     distances, notes = _as_distances(matrix)
     with replacing(path) as stream:
@@ -73,7 +73,7 @@ def write_phylip(matrix: SquareRows, path: Path) -> list[Note]:
 
 
 def write_nexus(matrix: SquareRows, path: Path) -> list[Note]:
-    names = distinct_names([re.sub(r"[\r\n]+", " ", name) or "Unnamed" for name in matrix.names])
+    names = printable_names(matrix.names)
     distances, notes = _as_distances(matrix)
     remarks = "".join(f"[{note.text}]\n" for note in notes)
     form = f"DIMENSIONS NTAX={len(names)};\nFORMAT TRIANGLE=BOTH DIAGONAL LABELS MISSING=?;"
@@ -86,7 +86,17 @@ def write_nexus(matrix: SquareRows, path: Path) -> list[Note]:
 
 def printable_names(names: Sequence[str]) -> list[str]:
     """Distinct, and each on one line."""
-    return distinct_names([re.sub(r"[\t\r\n]+", " ", name).strip() or "Unnamed" for name in names])
+    return distinct_names(list(map(_one_line, names)))
+
+
+def spreadsheet_notes(old: Sequence[str], new: Sequence[str]) -> list[Note]:
+    guarded = tuple(name for name in new if safe_text(name) != name)
+    text = "Names that got an apostrophe in front, so that spreadsheets do not run them as formulas"
+    return renaming_notes(old, new) + ([Note(text, guarded)] if guarded else [])
+
+
+def _one_line(name: str) -> str:
+    return re.sub(r"[\x00-\x1f]+", " ", name).strip() or "Unnamed"
 
 
 def _mark_for(names: Sequence[str]) -> bytes:
@@ -104,7 +114,7 @@ def _write_rows(stream: BinaryIO, matrix: SquareRows, labels: Sequence[str], joi
             text = format_floats(values)[1:-1]
             if missing := len(values) - np.count_nonzero(np.isfinite(values)):
                 text, gaps = text.replace(b"null", gap), gaps + int(missing)
-            stream.writelines((labels[row].encode(), text.replace(b",", joint), b"\n"))
+            stream.writelines((labels[row].encode(), text if joint == b"," else text.replace(b",", joint), b"\n"))
             row += 1
     return gaps // 2
 
@@ -124,6 +134,4 @@ def _as_distances(matrix: SquareRows) -> tuple[SquareRows, list[Note]]:
         top, row = float(np.fmax.reduce(closeness(block), axis=None, initial=top)), row + len(block)
     formula = f"{top!r} + log10(E-value)" if matrix.kind is Kind.EVALUE else f"{top!r} - {matrix.kind}"
     note = Note(f"This format holds distances, so each value was written as {formula}.")
-    return replace(matrix, kind=Kind.DISTANCE, blocks=lambda: (top - closeness(each) for each in matrix.blocks())), [
-        note
-    ]
+    return SquareRows(matrix.names, Kind.DISTANCE, lambda: (top - closeness(each) for each in matrix.blocks())), [note]

@@ -42,6 +42,11 @@ def test_the_sheet_that_names_the_items_is_taken(tmp_path):
     assert attached(tmp_path, sheets, name="about.xlsx")[0].attribute("Code").texts() == ["007", "", "12"]
 
 
+def test_thousands_follow_the_tables_decimal_mark(tmp_path):
+    document, _ = attached(tmp_path, "Name;Latitude;Speakers\nVõro;57,8;87.000\nNA;1,5;1.200\n")
+    assert document.attribute("Speakers").texts() == ["87000", "", "1200"]
+
+
 def test_names_that_do_not_match_are_reported_both_ways(tmp_path):
     _, notes = attached(tmp_path, CLEAN.replace("Old Norse", "Old Irish"))
     assert [note.items for note in notes] == [("Old Norse",), ("Old Irish",)]

@@ -70,6 +70,7 @@ WORD_TABLES = {
     "wide with a title": "Field notes, 2019\n\n" + text_of(wide(WORDS), ";"),
     "wide with a footnote": text_of(wide(WORDS)) + ",,,,,\nSource: own fieldwork,,,,,\n",
     "wide with a bare footnote": text_of(wide(WORDS)) + "\nSource: own fieldwork\n",
+    "wide with the names last": text_of([row[::-1] for row in wide(WORDS)]),
     "turned": text_of(BY_MEANING),
     "turned without a corner": text_of(turned(wide(WORDS, ""))),
     "turned with numbers": text_of(with_column(BY_MEANING, 0, ("No.", *range(1, 6)))),
@@ -234,8 +235,9 @@ def test_faults_are_named_with_their_line(tmp_path, text, line, words):
         "Name,Family,Latitude,Longitude\nDutch,IE,52.1,5.2\nVõro,Uralic,57.8,27\n",
         "gene,t0,t1,t2\na,0.5,1.25,3.5\nb,0.1,0.2,7.5\nc,2.5,1.5,0.3\nd,1.1,1.2,1.3\ne,4.5,4.4,0.2\nf,1,2.5,3\n",
         "ID,Form_ID,Cognateset_ID,Doubt,Method\n1,1-1,7,false,expert\n2,1-2,8,false,expert\n3,2-1,7,true,expert\n",
+        text_of([MEANINGS, *WORDS]),
     ],
-    ids=["descriptions", "measurements", "database"],
+    ids=["descriptions", "measurements", "database", "no names"],
 )
 def test_other_tables_are_not_forced_into_a_map(tmp_path, text):
     with pytest.raises(Question):

@@ -99,13 +99,12 @@ WITH_DIAGONAL = {
     "Võro,0.75,0,0.5,0.25\nOld Norse,0.625,0.25,0.125,0\nNA,0.375,0.5,0,0.125\nDutch,0,0.75,0.375,0.625\n",
     "percentages": HEADER + "Võro,0%\nOld Norse,25%,0%\nNA,50%,12.5%,0%\nDutch,75%,62.5%,37.5%,0%\n",
     "exponents": CLEAN.replace("0.25", "2.5E-01").replace("0.5", ".5").replace("0.75", "+0.75"),
-    "family column": "Language,Family"
-    + HEADER
-    + BODY.replace(",0", ",Some,0", 1)
-    .replace("e,", "e,Other,")
-    .replace("Some,Other", "Some")
-    .replace("NA,", "NA,Some,")
-    .replace("Dutch,", "Dutch,Other,"),
+    "family column": "Language,Family,Võro,Old Norse,NA,Dutch\nVõro,Some,0\nOld Norse,Other,0.25,0\n"
+    "NA,Some,0.5,0.125,0\nDutch,Other,0.75,0.625,0.375,0\n",
+    "family column last": "".join(
+        f"{line},{family}\n"
+        for line, family in zip(CLEAN.splitlines(), ["Family", *["Some", "Other"] * 2], strict=True)
+    ),
 }
 WITHOUT_DIAGONAL = {
     "empty diagonal": CLEAN.replace(",0,", ",,").replace(",0\n", ",\n"),
@@ -150,8 +149,9 @@ def test_compressed(tmp_path):
     assert_is_the_matrix(opened(tmp_path, gzip.compress(CLEAN.encode()), "matrix.csv.gz"))
 
 
-def test_columns_about_the_items_come_along(tmp_path):
-    document = opened(tmp_path, WITH_DIAGONAL["family column"])
+@pytest.mark.parametrize("form", ["family column", "family column last"])
+def test_columns_about_the_items_come_along(tmp_path, form):
+    document = opened(tmp_path, WITH_DIAGONAL[form])
     assert document.attribute("Family").texts() == ["Some", "Other", "Some", "Other"]
     assert {group.name for group in document.groups.groups} == {"Some", "Other"}
 
@@ -280,6 +280,8 @@ def test_thousands_separators(tmp_path, text, values):
         (HEADER + LOWER.replace("0.5,", ""), 4, "2 values"),
         ("Title\n\n" + CLEAN.replace("NA,0.5,", "NA,high,"), 6, "“high” is not a number"),
         (CLEAN.replace("Võro,0,0.25", "Võro,0,O.25"), 2, "“O.25” is not a number"),
+        (CLEAN.replace("Võro,0,", "Võro,same,"), 2, "“same” is not a number"),
+        (CLEAN.replace("Võro,0,0.25,0.5,0.75\n", ""), 2, "same items"),
         (CLEAN.replace("\nNA,", "\nFrisian,"), 4, "“Frisian”"),
         (CLEAN.replace("\nNA,", "\n,"), 4, "no name"),
         (CLEAN.rpartition("Dutch")[0], 4, "“Dutch”"),
