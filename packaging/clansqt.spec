@@ -1,7 +1,9 @@
 """PyInstaller's description of the application. Run it through build.py."""
 
+import py_compile
 import re
 import sys
+from importlib.util import cache_from_source
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_submodules, copy_metadata
@@ -13,6 +15,7 @@ from clansqt.gui.about import LIBRARIES
 from clansqt.workflows.shortcut import BUNDLE_IDENTIFIER, MAC_PROPERTIES
 
 ROOT = Path(SPECPATH).parent
+SOURCES = list((ROOT / "clansqt").rglob("*.py"))
 ICON = str(ROOT / "resources" / ("icon.icns" if sys.platform == "darwin" else "icon.ico"))
 
 UNUSED_MODULES = [
@@ -45,14 +48,14 @@ analysis = Analysis(
         # Commands, formats and measures are imported by name.
         *(
             ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
-            for path in (ROOT / "clansqt").rglob("*.py")
+            for path in SOURCES
         ),
         *(name for package in ("pyopal", "scoring_matrices") for name in collect_submodules(package)),
         "anyascii._data",
     ],
     excludes=UNUSED_MODULES,
-    # numba's cache is keyed by source files.
-    module_collection_mode={"clansqt": "pyz+py"},
+    # Compiled kernels are cached by the content and the real path of their source files.
+    module_collection_mode={"clansqt": "py"},
 )
 
 
@@ -62,8 +65,16 @@ def wanted(entry):
     return re.match(CARRIED_LIBRARIES, name) if is_system_library else not re.search(UNUSED_FILES, name)
 
 
-binaries = [entry for entry in analysis.binaries if wanted(entry)]
-datas = [entry for entry in analysis.datas if wanted(entry)]
+def bytecode():
+    """An installed folder is read-only, so Python could not keep what it compiles."""
+    for source in SOURCES:
+        name = cache_from_source(source.relative_to(ROOT))
+        mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
+        yield name, py_compile.compile(source, f"{workpath}/{name}", source.name, True, invalidation_mode=mode), "DATA"
+
+
+binaries = list(filter(wanted, analysis.binaries))
+datas = [*filter(wanted, analysis.datas), *bytecode()]
 licences = write_licences(Path(workpath, "LICENCES.txt"), [Path(entry[1]) for entry in (*analysis.pure, *binaries)])
 datas.append((licences.name, str(licences), "DATA"))
 

@@ -36,9 +36,8 @@ LIBRARIES = {
     "libxcb-render-util.so.0": "libxcb-render-util0",
     "libxcb-shape.so.0": "libxcb-shape0",
     "libxcb-xkb.so.1": "libxcb-xkb1",
-    "libgomp.so.1": "libgomp1",
 }
-"""What Qt, OpenGL and numba load on Linux, and the Debian package of each."""
+"""What Qt and OpenGL load on Linux, and the Debian package of each."""
 FONT = "fonts-dejavu-core"
 
 

@@ -3,6 +3,20 @@ from pathlib import Path
 
 import pytest
 
+from clansqt.gui.application import has_display, prepare_process
+
+prepare_process()
+
+
+@pytest.fixture(scope="session")
+def qapp_args():
+    return ["clansqt"] if has_display() else ["clansqt", "-platform", "offscreen"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_application(qapp):
+    """A figure exported first would otherwise start the kind of application that has no widgets."""
+
 
 @pytest.fixture(scope="session")
 def data():

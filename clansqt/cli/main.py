@@ -1,6 +1,8 @@
 """The entry point. A subcommand's module is imported only when it is called."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -26,6 +28,8 @@ COMMANDS = {
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    # The interpreter's last collection would spend a tenth of a second on numba's objects.
+    atexit.register(gc.freeze)
     try:
         return _dispatch(list(sys.argv[1:] if words is None else words))
     except UserError as error:

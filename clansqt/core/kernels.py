@@ -15,7 +15,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 class _Cache(FunctionCache):
     def __init__(self, function: Any, uses: tuple[str, ...]):
         super().__init__(function)
-        self._used = [Path(function.__code__.co_filename).with_stem(name) for name in uses]
+        source = Path(function.__code__.co_filename)
+        # numba's own stamp covers one file and, in a bundle, only whichever program was started.
+        self._cache_file._source_stamp = [crc32(source.with_stem(name).read_bytes()) for name in (source.stem, *uses)]
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # numba would first set up its whole compiler and import scipy, which takes longer than
@@ -23,9 +25,6 @@ class _Cache(FunctionCache):
         rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
             return self._load_overload(sig, target_context)
-
-    def _index_key(self, sig: Any, codegen: Any) -> Any:
-        return *super()._index_key(sig, codegen), *(crc32(path.read_bytes()) for path in self._used)
 
 
 def kernel(*, uses: tuple[str, ...] = (), **options: Any) -> Callable[[F], F]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any, Literal
 
 from clansqt.core.errors import UserError
@@ -47,6 +48,7 @@ class Settings:
     """Refuses values outside an option's limits or choices."""
 
     @classmethod
+    @cache
     def options(cls) -> dict[str, Option]:
         return {each.name: each.metadata["option"] for each in fields(cls) if each.metadata}
 

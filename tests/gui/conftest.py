@@ -2,11 +2,8 @@ import pytest
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
-from clansqt.gui.application import prepare_process
 from clansqt.gui.main_window import MainWindow
 from tests.documents import families
-
-prepare_process()
 
 
 @pytest.fixture(autouse=True)
