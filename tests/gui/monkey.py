@@ -23,11 +23,10 @@ from PySide6.QtWidgets import (
 from clansqt.gui.canvas import SceneView
 from clansqt.gui.layout.histogram import CutoffHistogram
 from clansqt.gui.layout.runner import LayoutRunner
-from clansqt.model.attributes import Attribute
 from clansqt.model.document import Document
 from clansqt.model.pairs import Kind, PairMatrix
 from clansqt.workflows.saving import save
-from tests.documents import families, pair_list
+from tests.documents import described, families, pair_list
 from tests.gui.driving import LEFT, file_name, type_into
 
 NEVER = ("file.quit", "help.shortcut", "figure.print")
@@ -36,19 +35,6 @@ MODIFIERS = [Qt.KeyboardModifier.NoModifier] * 3 + [
     Qt.KeyboardModifier.ShiftModifier,
     Qt.KeyboardModifier.ControlModifier,
 ]
-
-
-def described(document, seed=0):
-    """With the attributes and sequences that every view and command can use."""
-    numbers, size = np.random.default_rng(seed), document.size
-    sequences = tuple("".join(numbers.choice(list("ACDEFGHIKL"), 30)) + "MKVLAWWHHCCPYF" for _ in range(size))
-    return document.changed(sequences=sequences).with_attributes(
-        Attribute("Weight", np.where(numbers.random(size) < 0.2, np.nan, numbers.random(size))),
-        Attribute("Latitude", numbers.uniform(-60, 60, size)),
-        Attribute("Longitude", numbers.uniform(-180, 180, size)),
-        Attribute("Year", numbers.integers(-200, 1900, size).astype(float)),
-        Attribute.of_texts("Kind", (f"kind {row % 4}" for row in range(size))),
-    )
 
 
 def write_inputs(folder):

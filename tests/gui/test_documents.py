@@ -1,3 +1,4 @@
+import errno
 import os
 import subprocess
 import sys
@@ -12,9 +13,11 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 from clansqt.core.folders import own_folder
 from clansqt.core.progress import report
 from clansqt.gui.autosave import Autosave
+from clansqt.gui.main_window import MainWindow
 from clansqt.gui.messages import Banner
 from clansqt.gui.preferences import recent_files
 from clansqt.gui.status import JobStatus
+from clansqt.model.groups import GroupSet
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
 from tests.documents import families
@@ -158,3 +161,48 @@ def test_autosave_never_touches_the_file_and_goes_once_the_work_is_saved(qtbot, 
     assert (group_count(path), group_count(copy)) == (3, 0)
     run(qtbot, edited, "file.save")
     assert not copy.exists()
+
+
+def test_two_windows_on_one_file_lose_neither_edit(qtbot, edited, path):
+    other = MainWindow()
+    other.open_paths([path])
+    wait_idle(qtbot, other)
+    other.workbench.edit("Fewer", other.workbench.document.regrouped(families(count=2).groups))
+    run(qtbot, other, "file.save")
+    other.close_now()
+    answer_dialogs(press(Button.Yes), file_name(path.with_name("ünser Ordner 地図.clans")))
+    run(qtbot, edited, "file.save")
+    assert (group_count(path), group_count(path.with_name("ünser Ordner 地図.clans"))) == (2, 0)
+
+
+def test_a_full_disk_keeps_the_old_file_and_the_work(qtbot, edited, path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    run(qtbot, edited, "file.save")
+    assert "the disk is full" in banners(edited)[0]
+    assert edited.workbench.is_modified
+    assert (list(path.parent.iterdir()), group_count(path)) == ([path], 3)
+
+
+def test_opening_another_file_cancels_the_old_maps_jobs(qtbot, window, tmp_path):
+    save(families(count=5), other := tmp_path / "other.clans")
+
+    def endless(document):
+        while True:
+            report("Thinking")
+            threading.Event().wait(0.005)
+
+    window.workbench.run_edit("Thinking", endless)
+    window.open_paths([other])
+    wait_idle(qtbot, window, timeout=30_000)
+    assert (window.workbench.document.size, window.workbench.is_modified) == (60, False)
+
+
+def test_edits_made_while_another_file_loads_are_asked_about(qtbot, window, path):
+    window.open_paths([path])
+    window.workbench.edit("Clear", window.workbench.document.regrouped(GroupSet()))
+    answer_dialogs(press(Button.Cancel))
+    wait_idle(qtbot, window)
+    assert (window.workbench.title, window.workbench.document.groups.groups) == ("Families", ())
