@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtGui import QBrush, QColor, QImage, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from clansqt.core.errors import UserError
 from clansqt.gui.forms import SettingsForm
@@ -67,9 +67,6 @@ class FigureDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.export = buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
         self.export.setProperty("primary", True)
-        # Enter in a field updates the preview, and must not close the dialog.
-        for each in buttons.buttons():
-            each.setProperty("autoDefault", False)
         side = QWidget()
         side.setFixedWidth(max(260, self.form.sizeHint().width()))
         side.setLayout(column(self.form, self.facts, STRETCH, buttons))
@@ -86,6 +83,12 @@ class FigureDialog(QDialog):
     @property
     def kind(self) -> str:
         return str(self.kinds.currentData())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Enter in a field updates the preview, and must not close the dialog.
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (is_enter and isinstance(self.focusWidget(), QLineEdit | QSpinBox)):
+            super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()

@@ -1,7 +1,6 @@
 """Frames for the screen: as much detail as keeps motion fluid, and all of it at rest."""
 
 import logging
-import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,15 +21,27 @@ from clansqt.scene.shot import Shot, Viewpoint, compose
 if TYPE_CHECKING:
     from clansqt.render.gl_painter import GlPainter
 
-_FRAME_SECONDS = 0.04
+_FRAME_SECONDS, _MARKER_SECONDS, _LEAST_EDGE_SECONDS = 0.04, 0.014, 0.012
 _LINE_COST = 40
 """The work of starting a line, in pixels of its length."""
-_HAZE_COST = 0.25
+_HAZE_COST = 0.2
 """The work for a pixel of a haze, against that for one of a line."""
-_FIRST_BUDGET, _LEAST_BUDGET = 1e6, 4e5
 _SMOOTH_LINES_COST = 4
 _REFINEMENT = 8
-_MOVING_MARKERS = {"opengl": 120_000, "plain": 20_000, "outlined": 3_000}
+
+
+@dataclass
+class _Budget:
+    """How much of some work fits its share of a frame, learnt from the frames so far."""
+
+    seconds: float
+    amount: float
+    least: float
+
+    def learn(self, done: float, seconds: float) -> None:
+        """Being quick with little work says nothing about more."""
+        if seconds > self.seconds or done > self.amount / 2:
+            self.amount = max(self.least, self.amount * min(max(self.seconds / seconds, 0.4), 1.5) ** 0.7)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,32 +74,41 @@ class FrameMaker:
         self.context: GlContext | None = None
         """Until this is set, and if it fails, frames come from the QPainter painter."""
         self.opengl: GlPainter | None = None
-        self.frame_seconds = _FRAME_SECONDS
+        self.frame_seconds = 0.0
         """How long the last quick frame took."""
         self._opengl_failed = self._has_drawn = False
-        self._budget = _FIRST_BUDGET
+        self._edge_budget, self._marker_budget = (
+            _Budget(_FRAME_SECONDS, 1e6, 2e5),
+            _Budget(_MARKER_SECONDS, 20_000, 2000),
+        )
+        self._edge_seconds = self._marker_seconds = 0.0
         self._backdrop: _Backdrop | None = None
 
     def quick(self, scene: Scene, viewpoint: Viewpoint, density: float, last: Shot | None, glide: float) -> Frame:
         self._load_opengl()
         started = time.perf_counter()
         shot = compose(scene, viewpoint, text_width, last, glide)
-        composed = time.perf_counter()
         edges = [] if self._kept(shot.layers, shot.panes[0], shot, density) else _edges(shot.layers)
         cost = len(shot.panes) * sum(_cost(each, shot.panes[0], density) for each in edges)
-        share = min(1, self._budget / cost) if cost else 1
+        share = min(1, self._edge_budget.amount / cost) if cost else 1
         if not self._has_drawn and any(isinstance(each, Haze) for each in edges):
             # The first picture must not wait for the haze's kernel.
             share = 0
-        smooth = _SMOOTH_LINES_COST * cost <= self._budget or all(isinstance(each, Haze) for each in edges)
-        frame = self._paint(shot, density, Detail(share, self._marker_step(shot), smooth))
+        has_lines = any(isinstance(each, Lines) for each in edges)
+        smooth = not has_lines or _SMOOTH_LINES_COST * cost <= self._edge_budget.amount
+        markers = max((len(each.positions) for each in shot.layers if isinstance(each, Markers)), default=0)
+        most = int(self._marker_budget.amount)
+        frame = self._paint(shot, density, Detail(share, most if markers > most else None, smooth))
         self._has_drawn |= bool(shot.layers)
         self.frame_seconds = time.perf_counter() - started
-        if share and cost > _LEAST_BUDGET / _SMOOTH_LINES_COST:
-            allowed = max(_FRAME_SECONDS - (composed - started), _FRAME_SECONDS / 2)
-            speed = allowed / (time.perf_counter() - composed)
-            budget = self._budget * min(max(speed, 0.4), 1.5) ** 0.7
-            self._budget = max(_LEAST_BUDGET, min(budget, 2 * _SMOOTH_LINES_COST * cost))
+        others = self.frame_seconds - self._edge_seconds
+        self._edge_budget.seconds = max(_FRAME_SECONDS - others, _LEAST_EDGE_SECONDS)
+        if share and cost:
+            self._edge_budget.learn(
+                share * cost * (_SMOOTH_LINES_COST if has_lines and smooth else 1), self._edge_seconds
+            )
+        if markers:
+            self._marker_budget.learn(min(markers, most), self._marker_seconds)
         return frame
 
     def finer(self, frame: Frame, *, keep_places: bool) -> Frame:
@@ -113,13 +133,8 @@ class FrameMaker:
         logging.getLogger(__name__).warning("Drawing without OpenGL: %s", error)
         self.opengl, self._opengl_failed = None, True
 
-    def _marker_step(self, shot: Shot) -> int:
-        layers = [each for each in shot.layers if isinstance(each, Markers)]
-        kind = "opengl" if self.opengl else "outlined" if any(each.outline_width for each in layers) else "plain"
-        most = max(_MOVING_MARKERS[kind], self._budget / _LINE_COST if self.opengl else 0)
-        return max(1, math.ceil(max((len(each.positions) for each in layers), default=0) / most))
-
     def _paint(self, shot: Shot, density: float, detail: Detail) -> Frame:
+        self._edge_seconds = self._marker_seconds = 0.0
         image = new_image(shot.viewpoint.width, shot.viewpoint.height, density)
         with QPainter(image) as painter:
             ShotPainter(painter, shot, density, detail).paint(rasteriser=self._draw, rasterised=(Haze, Lines, Markers))
@@ -128,13 +143,16 @@ class FrameMaker:
     def _draw(
         self, layers: Sequence[Layer], pane: Projection, shot: Shot, density: float, detail: Detail
     ) -> list[QImage]:
+        started = time.perf_counter()
         edges, backdrop = _edges(layers), self._kept(layers, pane, shot, density)
-        if backdrop is None:
-            if not edges or detail != FULL or len(shot.panes) > 1:
-                return self._rasterise(layers, pane, shot, density, detail)
-            images = self._rasterise(edges, pane, shot, density, detail)
-            backdrop = self._backdrop = _Backdrop(edges, _setting(pane, shot, density), images)
-        return backdrop.images + self._rasterise(layers[len(edges) :], pane, shot, density, detail)
+        under = backdrop.images if backdrop else self._rasterise(edges, pane, shot, density, detail)
+        if edges and detail.line_share == 1 and detail.smooth_lines and len(shot.panes) == 1:
+            self._backdrop = backdrop or _Backdrop(edges, _setting(pane, shot, density), under)
+        between = time.perf_counter()
+        over = self._rasterise(layers[len(edges) :], pane, shot, density, detail)
+        self._edge_seconds += between - started
+        self._marker_seconds += time.perf_counter() - between
+        return under + over
 
     def _rasterise(
         self, layers: Sequence[Layer], pane: Projection, shot: Shot, density: float, detail: Detail

@@ -13,6 +13,7 @@ from OpenGL.GL.shaders import compileProgram, compileShader
 from PySide6.QtGui import QImage
 
 from clansqt.core.progress import report
+from clansqt.model.arrays import Rows
 from clansqt.render import shaders
 from clansqt.render.detail import Detail
 from clansqt.render.gl_context import GlContext, GlUnusable
@@ -64,7 +65,8 @@ class GlPainter:
                     if isinstance(layer, Lines):
                         self._draw_lines(layer, shot.theme, density, detail, common)
                     elif isinstance(layer, Markers) and len(layer.positions):
-                        self._draw_markers(layer, shot.theme, density, detail.marker_step, common)
+                        chosen = detail.markers(layer, pane) if detail.most_markers else None
+                        self._draw_markers(layer, shot.theme, density, chosen, common)
                 pixels = np.frombuffer(image.bits(), dtype=np.uint8)
                 GL.glReadPixels(0, 0, *size, GL.GL_BGRA, GL.GL_UNSIGNED_BYTE, pixels)
         except (Error, RuntimeError) as error:
@@ -102,16 +104,16 @@ class GlPainter:
     def _bind(self, target: int, array: np.ndarray, use: Hashable, convert: Callable[[Any], np.ndarray]) -> None:
         """A buffer lasts as long as the array that it was made from."""
         key = id(array), use
-        if key in self._buffers:
-            GL.glBindBuffer(target, self._buffers[key][1])
-            return
-        self._buffers[key] = weakref.ref(array), GL.glGenBuffers(1)
-        data = np.ascontiguousarray(convert(array))
-        GL.glBindBuffer(target, self._buffers[key][1])
-        GL.glBufferData(target, data.nbytes, data, GL.GL_STATIC_DRAW)
-        self.bytes_sent += data.nbytes
+        # A new array may have the id of one that has gone.
+        source, buffer = self._buffers.get(key) or (lambda: None, GL.glGenBuffers(1))
+        GL.glBindBuffer(target, buffer)
+        if source() is not array:
+            self._buffers[key] = weakref.ref(array), buffer
+            data = np.ascontiguousarray(convert(array))
+            GL.glBufferData(target, data.nbytes, data, GL.GL_STATIC_DRAW)
+            self.bytes_sent += data.nbytes
 
-    def _feed_numbers(self, slot: int, values: Points | np.ndarray | float, step: int = 1) -> None:
+    def _feed_numbers(self, slot: int, values: Points | np.ndarray | float) -> None:
         if not isinstance(values, np.ndarray) or not values.ndim:
             GL.glDisableVertexAttribArray(slot)
             GL.glVertexAttrib1f(slot, float(values))
@@ -119,18 +121,16 @@ class GlPainter:
         width = values.size // len(values)
         self._bind(GL.GL_ARRAY_BUFFER, values, "numbers", lambda array: array.astype(np.float32, copy=False))
         GL.glEnableVertexAttribArray(slot)
-        GL.glVertexAttribPointer(slot, width, GL.GL_FLOAT, False, 4 * width * step, None)
+        GL.glVertexAttribPointer(slot, width, GL.GL_FLOAT, False, 0, None)
 
-    def _feed_colours(
-        self, slot: int, colours: Any, theme: Theme, step: int, convert: Callable[[Any], np.ndarray]
-    ) -> None:
+    def _feed_colours(self, slot: int, colours: Any, theme: Theme, convert: Callable[[Any], np.ndarray]) -> None:
         if np.ndim(colours) == 1:
             GL.glDisableVertexAttribArray(slot)
             GL.glVertexAttrib4f(slot, *convert(colours) / 255)
             return
         self._bind(GL.GL_ARRAY_BUFFER, colours, (theme, slot), convert)
         GL.glEnableVertexAttribArray(slot)
-        GL.glVertexAttribPointer(slot, 4, GL.GL_UNSIGNED_BYTE, True, 4 * step, None)
+        GL.glVertexAttribPointer(slot, 4, GL.GL_UNSIGNED_BYTE, True, 0, None)
 
     def _draw_lines(self, layer: Lines, theme: Theme, density: float, detail: Detail, common: dict[str, Any]) -> None:
         if not (count := detail.count(layer)):
@@ -156,7 +156,9 @@ class GlPainter:
             if lines == _LINES_A_SLICE:
                 GL.glFinish()
 
-    def _draw_markers(self, layer: Markers, theme: Theme, density: float, step: int, common: dict[str, Any]) -> None:
+    def _draw_markers(
+        self, layer: Markers, theme: Theme, density: float, chosen: Rows | None, common: dict[str, Any]
+    ) -> None:
         shaped = bool(np.any(layer.shapes))
         if shaped and not self._has_outlines:
             _send_outlines()
@@ -168,13 +170,17 @@ class GlPainter:
             "field_reach": _FIELD_REACH,
         }
         self._use(shaders.SHAPED if shaped else shaders.DISCS, common | own)
-        self._feed_numbers(_POSITION, layer.positions, step)
-        self._feed_numbers(_SIZE, layer.sizes, step)
-        self._feed_numbers(_SHAPE, layer.shapes if shaped else 0, step)
-        self._feed_colours(_FILL, layer.colours, theme, step, theme.resolved)
+        self._feed_numbers(_POSITION, layer.positions)
+        self._feed_numbers(_SIZE, layer.sizes)
+        self._feed_numbers(_SHAPE, layer.shapes if shaped else 0)
+        self._feed_colours(_FILL, layer.colours, theme, theme.resolved)
         rims = layer.colours if layer.outlines is None else layer.outlines
-        self._feed_colours(_RIM, rims, theme, step, lambda _: theme.rims(layer.colours, layer.outlines))
-        GL.glDrawArrays(GL.GL_POINTS, 0, len(range(0, len(layer.positions), step)))
+        self._feed_colours(_RIM, rims, theme, lambda _: theme.rims(layer.colours, layer.outlines))
+        if chosen is None:
+            GL.glDrawArrays(GL.GL_POINTS, 0, len(layer.positions))
+        elif len(chosen):
+            self._bind(GL.GL_ELEMENT_ARRAY_BUFFER, chosen, "chosen", np.asarray)
+            GL.glDrawElements(GL.GL_POINTS, len(chosen), GL.GL_UNSIGNED_INT, None)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -17,7 +18,7 @@ from clansqt.render.detail import FULL, Detail
 from clansqt.render.fonts import qt_font
 from clansqt.scene.layers import Haze, Image, Layer, Lines, Markers, Points, Polygons
 from clansqt.scene.projection import Box, Projection
-from clansqt.scene.shapes import OUTLINES, REACH
+from clansqt.scene.shapes import OUTLINES
 from clansqt.scene.shot import Shot
 from clansqt.scene.text import Overlay, Text
 from clansqt.scene.theme import Theme, paper
@@ -90,7 +91,7 @@ class ShotPainter:
             for as_image, run in groupby(shot.layers, lambda layer: isinstance(layer, rasterised)):
                 if as_image:
                     for image in rasteriser(list(run), pane, shot, self._density, self._detail):
-                        painter.drawImage(QPointF(pane.area.left, pane.area.top), image)
+                        self._lay_in(image, QPointF(pane.area.left, pane.area.top))
                 else:
                     self.draw_layers(list(run), pane)
         painter.setClipping(False)
@@ -106,7 +107,7 @@ class ShotPainter:
                 self._draw_image(layer, pane)
             elif isinstance(layer, Haze):
                 image = haze_image(layer, pane, self._shot, self._density, self._detail)
-                self._painter.drawImage(QPointF(pane.area.left, pane.area.top), image)
+                self._lay_in(image, QPointF(pane.area.left, pane.area.top))
             elif isinstance(layer, Markers):
                 self._draw_markers(layer, pane)
             elif isinstance(layer, Lines):
@@ -114,11 +115,20 @@ class ShotPainter:
                     projected = layer.positions, np.column_stack(pane.pixels(layer.positions)).astype(float)
                 self._draw_lines(layer, projected[1], pane.area)
 
+    def _lay_in(self, image: QImage, place: QPointF | QRectF) -> None:
+        # In a PDF, an image takes on the opacity of the brush.
+        self._painter.setBrush(Qt.GlobalColor.black)
+        self._painter.drawImage(place, image)
+
     def _colour(self, colour: Colour) -> QColor:
-        return QColor(*self._theme.resolved(colour).tolist())
+        return QColor(*_resolved(self._theme, colour))
 
     def _draw_overlay(self, overlay: Overlay, frame: Box) -> None:
         self.draw_layers(overlay.layers, Projection.of_pixels(frame))
+        for text in overlay.texts:
+            if text.leader:
+                self._painter.setPen(QPen(self._colour((*text.colour[:3], 190 if text.font.bold else 110)), 0.8))
+                self._painter.drawLine(QLineF(*text.leader))
         self._painter.setPen(Qt.PenStyle.NoPen)
         self._painter.setBrush(self._colour(paper(0.78)))
         for text in overlay.texts:
@@ -168,15 +178,12 @@ class ShotPainter:
         self._lines_done += count
 
     def _draw_markers(self, layer: Markers, pane: Projection) -> None:
-        count, step = len(layer.positions), self._detail.marker_step
-        x, y = pane.pixels(layer.positions[::step])
-        sizes = np.broadcast_to(layer.sizes, count)[::step] * layer.scale
-        seen = np.flatnonzero(pane.area.grown(REACH * float(sizes.max(initial=0))).holds(x, y) & (sizes > 0))
-        chosen = seen * step
+        count, chosen = len(layer.positions), self._detail.markers(layer, pane)
+        x, y = (each.astype(float) for each in pane.pixels(layer.positions[chosen]))
+        sizes = np.broadcast_to(layer.sizes, count)[chosen] * layer.scale
         fills = self._theme.resolved(np.broadcast_to(layer.colours, (count, 4))[chosen])
         outlines = None if layer.outlines is None else np.broadcast_to(layer.outlines, (count, 4))[chosen]
         rims = self._theme.rims(fills, outlines)
-        x, y, sizes = x[seen].astype(float), y[seen].astype(float), sizes[seen]
         shapes = np.broadcast_to(layer.shapes, count)[chosen]
 
         differs = np.arange(len(chosen)) % _MARKERS_A_CALL == 0
@@ -239,7 +246,12 @@ class ShotPainter:
         lines = layer.pixels[cells(box.top, box.bottom, y, layer.pixels.shape[0])]
         pixels = self._theme.resolved(lines.take(cells(box.left, box.right, x, layer.pixels.shape[1]), axis=1))
         image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888)
-        self._painter.drawImage(rectangle(box), image.copy())
+        self._lay_in(image.copy(), rectangle(box))
+
+
+@lru_cache(maxsize=1024)
+def _resolved(theme: Theme, colour: Colour) -> Colour:
+    return tuple(theme.resolved(colour).tolist())
 
 
 def rectangle(box: Box) -> QRectF:

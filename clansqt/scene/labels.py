@@ -29,7 +29,7 @@ _SIDES = _HEADINGS / np.abs(_HEADINGS).max(axis=1, keepdims=True)
 _REACHES = np.repeat(_DISTANCES, len(_ANGLES))
 _SLOT_COSTS = _REACHES + np.tile(np.arange(len(_ANGLES)) * 0.25, len(_DISTANCES))
 _COST_OF_COVERED_CELL = 4
-_GROUP_LABELS_SHARE_OF_VIEW = 0.1
+_GROUP_LABELS_SHARE_OF_VIEW = 0.07
 _ALWAYS_NAMED_GROUPS = 5
 _LEADER_FROM = 9
 
@@ -38,8 +38,6 @@ class PlacedLabel(NamedTuple):
     text: Text
     layer: Labels
     index: int  # type: ignore[assignment]
-    leader: tuple[float, float, float, float] | None = None
-    """A line from what the label names to the label."""
 
 
 def font_of(layer: Labels, index: int, usual: Font) -> Font:
@@ -173,7 +171,8 @@ class Placer:
             costs[pinned, 0] = -np.inf
 
         budget = np.inf if layer.groups is None else _GROUP_LABELS_SHARE_OF_VIEW * area.width * area.height
-        for place in np.argsort(~pinned, kind="stable").tolist():
+        order = np.argsort(~pinned, kind="stable")
+        for place in order[costs.min(axis=1)[order] < np.inf].tolist():
             index, text, half = int(chosen[place]), texts[place], halves[place]
             if not text.text or (crowded and budget <= 0 and not pinned[place]):
                 continue
@@ -186,7 +185,7 @@ class Placer:
             budget -= 4 * half[0] * half[1]
             x, y = middles[place, slot].tolist()
             leader = _leader(anchors[place], gaps[place], middles[place, slot], half)
-            self._keep(PlacedLabel(text._replace(x=x, y=y), layer, index, leader), (x, y, *half, 1, 0))
+            self._keep(PlacedLabel(text._replace(x=x, y=y, leader=leader), layer, index), (x, y, *half, 1, 0))
 
     def _blocked(self, middles: Floats, half: Floats) -> NDArray[np.bool_]:
         x, y, widths, heights, cosines, sines = self._taken[: len(self.placed)].T

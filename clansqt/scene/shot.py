@@ -1,13 +1,12 @@
 """A scene as one camera sees it in a frame of some size: everything that a painter needs."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from clansqt.model.arrays import NO_ROWS, Colour, Rows
+from clansqt.model.arrays import NO_ROWS, Rows
 from clansqt.model.camera import Camera
-from clansqt.scene.axes import inside_axes, pixel_lines, set_axes, set_scale_bar
+from clansqt.scene.axes import inside_axes, set_axes, set_scale_bar
 from clansqt.scene.crowding import suited_to
 from clansqt.scene.fitting import fitted
 from clansqt.scene.labels import PlacedLabel, Placer, Slots
@@ -107,7 +106,7 @@ def compose(
         placer = Placer(scene, each, typesetter, theme, slots)
         labels += placer.place_all(viewpoint.selection)
         slots = placer.slots
-    _set_labels(labels, over)
+    over.texts += [label.text for label in labels]
 
     layers = [each for each in marked_layers(scene, viewpoint.selection, theme) if not isinstance(each, Labels)]
     arrived = not is_fitting(camera) or (pane.is_near(whole) and np.allclose(pane.scale, whole.scale, 1e-9, 0))
@@ -140,12 +139,3 @@ def _set_message(message: str, frame: Box, typesetter: Typesetter, overlay: Over
     for number, line in enumerate(lines):
         down = (number - (len(lines) - 1) / 2) * 1.2 * large.font.height
         overlay.texts.append(large.at(line, x, y + down, ink(0.7), align=0.5))
-
-
-def _set_labels(labels: list[PlacedLabel], overlay: Overlay) -> None:
-    leaders: dict[Colour, list[tuple[float, ...]]] = defaultdict(list)
-    for label in labels:
-        overlay.texts.append(label.text)
-        if label.leader:
-            leaders[(*label.text.colour[:3], 110 if label.layer.groups is None else 200)].append(label.leader)
-    overlay.layers += [pixel_lines(strokes, colour, 0.8) for colour, strokes in leaders.items()]

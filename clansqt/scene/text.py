@@ -41,6 +41,8 @@ class Text(NamedTuple):
     """Clockwise."""
     backed: bool = False
     """Set off from what lies beneath."""
+    leader: tuple[float, ...] | None = None
+    """The ends of a line from what the text names to the text."""
 
 
 @dataclass

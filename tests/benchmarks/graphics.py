@@ -15,7 +15,6 @@ from clansqt.scene.picking import hit_at, rows_inside
 from clansqt.scene.shot import Viewpoint, compose
 from clansqt.workflows.figures import export_figure, with_style
 from clansqt.workflows.layout import settle
-from clansqt.workflows.opening import open_document
 from tests.benchmarks.harness import CLANSQT, Skipped, best_time, run_process
 from tests.benchmarks.networks import network
 
@@ -87,13 +86,14 @@ class Watched:
 
 @contextmanager
 def window(bench):
+    from PySide6.QtGui import QGuiApplication
     from PySide6.QtWidgets import QApplication
 
     from clansqt.gui import garbage
     from clansqt.gui.application import has_display, prepare_process
     from clansqt.gui.main_window import MainWindow
 
-    if not has_display() or not isinstance(QApplication.instance(), QApplication | None):
+    if not has_display() or type(QApplication.instance()) is QGuiApplication:
         raise Skipped("needs a display, and a process that has not drawn without one")
     os.environ["CLANSQT_HOME"] = str(bench.scratch / "home")
     prepare_process()
@@ -116,7 +116,7 @@ def circle(share):
 
 def bench_cereblon(bench):
     path = bench.need("data") / "clans" / "Cereblon_829_seq_legacy.clans"
-    export_figure(open_document(path), bench.scratch / "compiled.png")
+    run_process(*CLANSQT, "export", path, "-o", bench.scratch / "compiled.png")
     with window(bench) as app:
         stall, rate = app.until_rest(lambda: app.window.open_paths([path]))
         bench.report("longest stall while Cereblon loads and settles", stall, "ms", at_most=STALL_MILLISECONDS)

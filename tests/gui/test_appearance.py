@@ -81,6 +81,7 @@ def test_own_shades_have_bounds_colours_and_widths(canvas, qtbot, tmp_path):
     assert coloured[:, 1].mean() == pytest.approx(places[2, 1], abs=1)
     assert 4 <= np.ptp(coloured[:, 1]) <= 6
     type_into(shades.lines[1]["width"].widget, "wide")
+    wait_idle(qtbot, canvas.window)
     assert "not a number" in banners(canvas.window)[-1] and shades.lines[1]["width"].widget.text() == "6"
     save(canvas.workbench.document, tmp_path / "map.clans")
     assert open_document(tmp_path / "map.clans").style == canvas.workbench.document.style

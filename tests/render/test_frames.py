@@ -10,11 +10,12 @@ from clansqt.core.progress import Cancelled, watched
 from clansqt.model.arrays import as_rows
 from clansqt.model.camera import Camera
 from clansqt.model.style import EdgeBin
-from clansqt.render.detail import FULL
+from clansqt.render.detail import FULL, Detail
 from clansqt.render.frames import FrameMaker
 from clansqt.render.gl_context import GlUnusable, open_context
+from clansqt.scene.layers import Markers
 from clansqt.scene.map import map_scene
-from clansqt.scene.projection import turn, with_rotation
+from clansqt.scene.projection import Box, Projection, turn, with_rotation
 from clansqt.scene.shot import Viewpoint
 from tests.documents import families
 from tests.pictures import pixels, sampler, tangle, where
@@ -84,6 +85,16 @@ def test_edges_are_thinned_in_motion_and_complete_at_rest(qapp, bins):
     assert first == pytest.approx(last, rel=0.5)
 
 
+def test_too_many_markers_in_motion_still_cover_the_picture():
+    random = np.random.default_rng(0)
+    positions = np.concatenate([random.normal(200, 10, (50_000, 2)), [(10, 10), (-500, 10)], [(200, 200)]])
+    chosen = Detail(most_markers=1000).markers(
+        Markers(positions, (0, 0, 0, 255)), Projection.of_pixels(Box(0, 0, 400, 400))
+    )
+    assert 300 < len(chosen) <= 1000
+    assert chosen[-2:].tolist() == [50_000, 50_002]
+
+
 def test_selecting_draws_no_edges_again(qapp):
     scene, maker, stages = map_scene(tangle()), FrameMaker(), []
     frames(maker, scene)
@@ -121,6 +132,7 @@ FIRST_FRAME = """
 import pickle, sys
 from clansqt.render.figure import ensure_application
 from clansqt.render.frames import FrameMaker
+from clansqt.scene.layers import Markers
 from clansqt.scene.map import map_scene
 
 ensure_application()

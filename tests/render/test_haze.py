@@ -19,10 +19,10 @@ def summed(ends, width=1.0, smooth=True):
     ends = np.array(ends, dtype=np.float32).reshape(-1, 2)
     first, count = as_rows(np.arange(0, len(ends), 2)), len(ends) // 2
     fenced = np.zeros(3 * WIDTH * HEIGHT, dtype=np.float32)
-    before, sums, after = fenced.reshape(3, -1)
-    _add_lines(sums, WIDTH, HEIGHT, ends, first, first + 1, np.ones(count, np.uint8), 0, count, 1, width, 1.0, smooth)
+    before, sums, after = fenced.reshape(3, HEIGHT, WIDTH)
+    _add_lines(sums, 0, ends, first, first + 1, np.ones(count, np.uint8), 0, count, 1, width, 1.0, smooth)
     assert not before.any() and not after.any()
-    return sums.reshape(HEIGHT, WIDTH)
+    return sums
 
 
 def covered(start, stop, width):
