@@ -125,6 +125,13 @@ def _root(builder: Any, vector: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [vector])
 
 
+def _prefetch(builder: Any, array: Any, place: Any) -> Any:
+    address = builder.bitcast(builder.gep(array.data, [place]), cgutils.voidptr_t)
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INDEX, _INDEX, _INDEX])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    return builder.call(function, [address, _INDEX(0), _INDEX(3), _INDEX(1)])
+
+
 def _total(builder: Any, vector: Any) -> Any:
     while half := vector.type.count // 2:
         masks = (ir.VectorType(_INDEX, half)(list(range(start, start + half))) for start in (0, half))
@@ -157,6 +164,8 @@ lanes_at = _primitive(
 )
 gathered = _primitive(lambda array, rows, start, stop, column: _LANES, _gather)
 """`array[rows[start:stop], column]`, cut to `WIDTH` or filled up with its last value."""
+prefetch = _primitive(lambda array, place: types.void, _prefetch)
+"""Start loading `array.flat[place]`, which may lie past the end."""
 claim = _primitive(
     lambda tickets: types.int64,
     lambda builder, tickets: builder.atomic_rmw("add", tickets.data, ir.IntType(64)(1), "monotonic"),

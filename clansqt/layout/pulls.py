@@ -11,6 +11,7 @@ from clansqt.layout.lanes import (
     lane,
     lanes_at,
     lean_kernel,
+    prefetch,
     put_quad,
     quad,
     quad_at,
@@ -21,6 +22,8 @@ from clansqt.layout.threads import Tickets
 from clansqt.model.arrays import Rows
 
 _BLOCK = 128
+_AHEAD = 512
+"""Weights. The processor's own prefetching does not keep up with the panels."""
 
 
 @lean_kernel(uses=("adjacency", "lanes"))
@@ -57,6 +60,7 @@ def pull_panels(tickets: Tickets, panels: Singles, rows: Rows, nodes: Quads, out
         z = gathered(nodes, rows, start, size, 2)
         along_x = along_y = along_z = zero = spread(0.0)
         for source in range(size):
+            prefetch(panels, (panel * size + source) * WIDTH + _AHEAD)
             point, weight = quad_at(nodes, source), lanes_at(panels, panel, source * WIDTH)
             along_x += (x - lane(point, 0)) * weight
             along_y += (y - lane(point, 1)) * weight

@@ -17,7 +17,6 @@ TREE_FROM = {2: 1500, 3: 2000}
 _ERROR_SHARE = 0.004
 """A light cell is not opened if its error is small beside the usual push, N / the map's radius."""
 
-_ROUGH_ANGLE = 0.9
 _MOST_GROWTH = 1.12
 
 
@@ -58,7 +57,7 @@ class FarField:
             self._group_count = tree.divide(self._order, self._points, self._links, self._groups, self._stops)
             self._fresh_radii = self._measure() + 1e-12
         radius = math.sqrt(2 * float(self._cells[tree.SQUARES, 3]) / len(nodes)) or 1.0
-        opening = _ROUGH_ANGLE if rough and self._share else self._angle, self._share * len(nodes) / radius
+        opening = self._angle * (2 if rough else 1), self._share * len(nodes) / radius
         sources = self._order, self._points, self._links, self._cells, self._groups[: self._group_count]
         room = np.zeros(1, np.int64), np.empty((self._threads, len(self._fresh_radii), 3), np.int32)
         share(self._threads, push_by_tree, nodes, floors, sources, _law(self._exponent, nodes), opening, room, out)

@@ -10,6 +10,9 @@ from clansqt.core.settings import Settings, option
 from clansqt.model.arrays import Floats, Rows
 from clansqt.model.pairs import Kind, Pairs, Places
 
+_STRONGEST = 1e30
+"""Attractions are float32."""
+
 
 @dataclass(frozen=True)
 class EdgeRule(Settings):
@@ -56,6 +59,8 @@ def edges_of(pairs: Pairs, rule: EdgeRule) -> Edges:
     attraction = attractions(pairs, places)
     if rule.rescale and len(places):
         attraction = np.copysign(_stretched(np.abs(attraction)), attraction)
+    if pairs.kind is Kind.ATTRACTION:
+        np.clip(attraction, -_STRONGEST, _STRONGEST, out=attraction)
     return Edges(pairs.size, *pairs.ends(places), attraction.astype(np.float32))
 
 
@@ -90,5 +95,12 @@ def attractions(pairs: Pairs, places: Places) -> Floats:
 
 
 def _stretched(values: Floats, bounds: tuple[float, float] | None = None) -> Floats:
+    """Onto [0, 1], in place."""
     low, high = bounds or (values.min(), values.max())
-    return (values - low) / (high - low) if high > low else np.ones_like(values)
+    if not high > low:
+        return np.ones_like(values)
+    # Halved, since the range of finite values can overflow.
+    values /= 2
+    values -= low / 2
+    values /= high / 2 - low / 2 or 1
+    return values

@@ -11,13 +11,11 @@ from tests.benchmarks.harness import best_time
 
 @numba.njit(nogil=True)
 def _multiply_add(count):
-    # Enough independent chains to hide the instruction's latency.
-    a, b, c, d, e = spread(1.0), spread(2.0), spread(3.0), spread(4.0), spread(5.0)
-    f, g, h, i, j = spread(6.0), spread(7.0), spread(8.0), spread(9.0), spread(10.0)
+    # Enough independent chains to hide the instruction's latency, and few enough to stay in registers.
+    a, b, c, d, e, f = spread(1.0), spread(2.0), spread(3.0), spread(4.0), spread(5.0), spread(6.0)
     for _ in range(count):
-        a, b, c, d, e = a * 0.9 + 0.9, b * 0.9 + 0.9, c * 0.9 + 0.9, d * 0.9 + 0.9, e * 0.9 + 0.9
-        f, g, h, i, j = f * 0.9 + 0.9, g * 0.9 + 0.9, h * 0.9 + 0.9, i * 0.9 + 0.9, j * 0.9 + 0.9
-    return total(a + b + c + d + e + f + g + h + i + j)
+        a, b, c, d, e, f = a * 0.9 + 0.9, b * 0.9 + 0.9, c * 0.9 + 0.9, d * 0.9 + 0.9, e * 0.9 + 0.9, f * 0.9 + 0.9
+    return total(a + b + c + d + e + f)
 
 
 @numba.njit(nogil=True)
@@ -36,7 +34,7 @@ def _seconds(work, shares):
 def multiply_add_rate(threads):
     """float32 operations a second."""
     count = 20_000_000
-    return threads * count * 10 * WIDTH * 2 / _seconds(_multiply_add, [count] * threads)
+    return threads * count * 6 * WIDTH * 2 / _seconds(_multiply_add, [count] * threads)
 
 
 def read_bandwidth(threads):

@@ -1,27 +1,32 @@
 """The layout: beside other programs, as it grows, and against the hardware's limits."""
 
-import shutil
 import tempfile
 import time
 from functools import partial
 
-import numba
 import numpy as np
+from scipy.spatial.distance import pdist
 
 from clansqt.layout import repulsion
 from clansqt.layout.arrays import new_quads
-from clansqt.layout.springs import DenseSprings, SparseSprings, is_dense
+from clansqt.layout.field import Field
+from clansqt.layout.threads import threads_for
 from clansqt.model.arrays import as_rows
-from clansqt.model.edges import EdgeRule
+from clansqt.model.document import Document
+from clansqt.model.edges import EdgeRule, edges_of
 from clansqt.model.forces import Forces
-from clansqt.workflows.layout import complete, scattered, settle, start_run
+from clansqt.model.pairs import Kind, PairMatrix
+from clansqt.model.strongest import suggested_cutoff
+from clansqt.workflows.layout import complete, run_rounds, scattered, settle, start_run
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
+from clansqt.workflows.stability import with_stability
 from tests import force_law
 from tests.benchmarks import ceilings, peers
 from tests.benchmarks.harness import CLANSQT, Skipped, best_time, run_process
 from tests.benchmarks.networks import SHAPES, network
 
+CEREBLON = "Cereblon_829_seq_legacy.clans"
 PUBLISHED = (
     "propellers_ecod_F70.clans",
     "hendecads_10R_0MM_seq_1E.clans",
@@ -81,7 +86,7 @@ def bench_published(bench):
 
 def bench_cereblon(bench):
     source = bench.scratch / "cereblon.clans"
-    document = open_document([bench.need("data") / "clans" / "Cereblon_829_seq_legacy.clans"])
+    document = open_document([bench.need("data") / "clans" / CEREBLON])
     save(document.changed(rule=EdgeRule(cutoff=1e-4)), source)
     report_round(bench, source, 600, 20)
 
@@ -208,16 +213,15 @@ def bench_files(bench):
 
 
 def bench_first_launch(bench):
-    cache = tempfile.mkdtemp(dir=bench.scratch)
-    script = "from clansqt.workflows.layout import warm_up; warm_up()"
-    for what in "compiling the layout's kernels", "loading them from the cache":
-        process = run_process(CLANSQT[0], "-c", script, env={"NUMBA_CACHE_DIR": cache})
-        bench.report(f"{what}, whole process", process.seconds, "s")
-    shutil.rmtree(cache)
+    source, target = bench.need("data") / "clans" / CEREBLON, bench.scratch / "settled.clans"
+    with tempfile.TemporaryDirectory() as cache:
+        for what in "first, with compiling", "later":
+            process = run_process(*CLANSQT, "layout", source, "-o", target, env={"NUMBA_CACHE_DIR": cache})
+            bench.report(f"Cereblon, file to settled file: {what}", process.seconds, "s")
 
 
 def bench_hardware(bench):
-    size, threads = 8192, numba.get_num_threads()
+    size, threads = 8192, threads_for(1e12)
     nodes, out = new_quads(size), new_quads(size)
     nodes[:, :3] = np.random.default_rng(0).normal(size=(size, 3))
     exact = repulsion.Exact(size, as_rows(range(size)), Forces())
@@ -228,16 +232,50 @@ def bench_hardware(bench):
     bench.report("exact repulsion, share of the multiply-add peak", ours / peak, note=note)
 
     bandwidth = ceilings.read_bandwidth(threads)
-    for what, document in (
-        ("sparse", network("families", 200_000, 10_000_000)),
-        ("dense", network("families", 6000)),
-    ):
-        edges, size = document.edges, document.size
-        nodes, out = new_quads(size), new_quads(size)
-        # As in a run, linked nodes lie together in memory.
-        places = as_rows(np.argsort(np.argsort(document.attribute("Family").values)))
-        springs = Springs(edges, places, 0)
-        moved = 32 * size + (4 * size**2 if springs.dense else 16 * len(edges) + 8 * size)
-        seconds = best_time(partial(springs.stretch, nodes, out), 20)
+    for what, size, count in ("sparse", 200_000, 10_000_000), ("dense", 6000, None):
+        edges = network("families", size, count).edges
+        springs = Field(edges, Forces(), np.ones(size, bool)).springs
+        # An edge is an index and a weight in two rows, or two weights in the matrix.
+        moved = 32 * size + (16 * count + 8 * size if count else 4 * size**2)
+        seconds = best_time(partial(springs.stretch, new_quads(size) + 1, new_quads(size)), 20)
         note = f"{moved / seconds / 1e9:.0f} of {bandwidth / 1e9:.0f} GB/s; {seconds * 1e3:.2g} ms"
         bench.report(f"{what} attraction pass, share of memory bandwidth", moved / seconds / bandwidth, note=note)
+
+
+def _sweep_works(nodes):
+    """Each feature on sparse search hits among `nodes` items, and on a full matrix of 320 times as many pairs."""
+    hits = network("singletons", nodes, 8 * nodes, seed=7)
+    settled, some = settle(hits), as_rows(range(0, nodes, 10))
+    random = np.random.default_rng(7)
+    cloud = random.normal(size=(round((640 * nodes) ** 0.5), 6))
+    cloud += 3 * random.normal(size=(30, 6))[random.integers(30, size=len(cloud))]
+    matrix = PairMatrix(len(cloud), Kind.DISTANCE, pdist(cloud))
+    whole = Document(("",) * len(cloud), matrix, forces=Forces(dims=2))
+
+    def move_cutoff():
+        start_run(settled.changed(rule=EdgeRule(10 ** -random.uniform(11, 12)))).step()
+
+    def with_forces(**forces):
+        return partial(settle, hits.changed(forces=Forces(**forces)))
+
+    return {
+        "settle in 3D": with_forces(),
+        "settle in 2D": with_forces(dims=2),
+        "settle, attraction exponent 2": with_forces(attraction_exponent=2),
+        "settle, repulsion exponent 2": with_forces(repulsion_exponent=2),
+        "settle a tenth of the items": lambda: complete(start_run(hits, movable=some)),
+        "a new cutoff, to its first step": move_cutoff,
+        "100 classic rounds": partial(run_rounds, hits, 100),
+        "stability from 2 seeds": partial(with_stability, settled, 2),
+        "full matrix: suggest a cutoff": partial(suggested_cutoff, matrix),
+        "full matrix: 10 strongest links": partial(edges_of, matrix, EdgeRule(strongest=10)),
+        "full matrix: edges at the median": partial(edges_of, matrix, EdgeRule(float(np.median(matrix.values)))),
+        "full matrix: settle with all pairs": partial(settle, whole),
+    }
+
+
+def bench_sweep(bench):
+    usual, large = _sweep_works(5000), _sweep_works(50_000)
+    for what, work in usual.items():
+        seconds, more = best_time(work, 2), best_time(large[what], 1)
+        bench.report(what, seconds, "s", note=f"{more:.3g} s at ten times the size: {more / seconds:.1f}×")
