@@ -176,9 +176,12 @@ class PairList(Pairs):
             return _Merged(*ends, values)
 
         terms = self.kind.closeness(values) if self.kind is Kind.EVALUE else values
-        direction_starts = _run_starts(keys)
-        directed = self._combined(terms, direction_starts)
-        combined = _run_means(directed, _run_starts(keys[direction_starts] >> 1))
+        directed, starts = terms, pair_starts
+        if (keys[1:] == keys[:-1]).any():
+            direction_starts = _run_starts(keys)
+            directed, starts = self._combined(terms, direction_starts), _run_starts(keys[direction_starts] >> 1)
+        # A pair's first direction and its last, which may be the same.
+        combined = (directed[starts] + directed[np.append(starts[1:], len(directed)) - 1]) / 2
         if self.kind is not Kind.EVALUE:
             return _Merged(*ends, combined)
         # A value that merging left alone must not pick up rounding from exp(log(p)).
@@ -190,7 +193,7 @@ class PairList(Pairs):
             return (np.minimum if self.kind is Kind.DISTANCE else np.maximum).reduceat(terms, starts)
         if self.kind in (Kind.EVALUE, Kind.SCORE):
             return np.add.reduceat(terms, starts)
-        return _run_means(terms, starts)
+        return np.add.reduceat(terms, starts) / np.diff(starts, append=len(terms))
 
     @property
     def merged(self) -> Floats:
@@ -247,7 +250,3 @@ def _run_starts(keys: NDArray[np.int64]) -> Places:
     starts = np.ones(len(keys), dtype=bool)
     np.not_equal(keys[1:], keys[:-1], out=starts[1:])
     return np.flatnonzero(starts)
-
-
-def _run_means(values: Floats, starts: Places) -> Floats:
-    return np.add.reduceat(values, starts) / np.diff(starts, append=len(values))

@@ -24,11 +24,11 @@ _NO_TAXON = "Not assigned"
 def read_features(lines: Iterable[Line], size: int) -> Iterator[Attribute]:
     for name, settings in _sections(lines, "param"):
         entries = dict(settings)
-        listed = entries.get("values", name._replace(text=""))
+        listed = entries.get("values", name.part(""))
         cells = listed.text.split()
         if len(cells) != size:
             raise listed.error(f"The feature {name.quoted} has {len(cells):,} values for {size:,} items.")
-        values = [np.nan if cell.lower() in _MISSING else number(listed._replace(text=cell)) for cell in cells]
+        values = [np.nan if cell.lower() in _MISSING else number(listed.part(cell)) for cell in cells]
         gradient: dict[str, Any] = {
             field: read(entries[key]) for key, (field, read) in _GRADIENT.items() if key in entries
         }

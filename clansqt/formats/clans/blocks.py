@@ -33,10 +33,14 @@ class Line(NamedTuple):
     def error(self, message: str) -> UserError:
         return UserError(message, self.path, self.number)
 
+    def part(self, text: str) -> "Line":
+        """Some of the line's text, at the same place."""
+        return Line(text, self.path, self.number)
+
     def setting(self) -> tuple[str, "Line"]:
         """The lower-case key and the value of a `key=value` line."""
         key, _, value = self.text.partition("=")
-        return key.strip().lower(), self._replace(text=value.strip())
+        return key.strip().lower(), self.part(value.strip())
 
     @property
     def quoted(self) -> str:

@@ -121,7 +121,7 @@ def _any_lines(piece: Piece, size: int = limits.MAX_ITEMS, signed: bool = True) 
             numbering = f" They are numbered from 0 to {size - 1}." if size < limits.MAX_ITEMS else ""
             raise line.error(f"There is no item {max(i, j)}.{numbering}")
         for field in fields[2:] if piece.block == "hsp" else fields[2:3]:
-            value = number(line._replace(text=field))
+            value = number(line.part(field))
             if value < 0 and not signed:
                 raise line.error("An E-value cannot be negative. For scores, add usescval=true to <param>.")
             first.append(i)

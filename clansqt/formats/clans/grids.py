@@ -78,7 +78,7 @@ def _row(line: Line, width: int, expected: str) -> list[float]:
     fields = line.text.replace(";", " ").split()
     if len(fields) != width:
         raise line.error(f"{line.quoted} should be {expected}.")
-    return [number(line._replace(text=field)) for field in fields]
+    return [number(line.part(field)) for field in fields]
 
 
 def _line(pieces: Sequence[Piece], place: int) -> Line:

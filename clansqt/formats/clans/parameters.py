@@ -125,7 +125,7 @@ def _edge_bins(bins: tuple[EdgeBin, ...], given: Parameters, remarks: Remarks) -
             if len(parts) != len(bins):
                 remarks.add(line, f"{key} should have {len(bins)} entries and was skipped.")
                 continue
-            changes: list[dict[str, Any]] = [{field: read(line._replace(text=part))} for part in parts]
+            changes: list[dict[str, Any]] = [{field: read(line.part(part))} for part in parts]
             bins = tuple(replace(each, **change) for each, change in zip(bins, changes, strict=True))
     return bins
 
@@ -136,7 +136,7 @@ def _ten_bins(style: Style) -> tuple[EdgeBin, ...]:
 
 
 def _cameras(document: Document, block: Line, remarks: Remarks) -> Mapping[str, Camera]:
-    cells = [number(block._replace(text=cell)) for cell in block.text.replace(";", " ").split()]
+    cells = [number(block.part(cell)) for cell in block.text.replace(";", " ").split()]
     rotation = np.clip(cells, -2, 2).reshape(3, 3) if len(cells) == 9 else np.zeros((3, 3))
     if not np.allclose(rotation @ rotation.T, np.eye(3), atol=0.02):
         remarks.add(block, "<rotmtx> does not hold a rotation and was skipped.")

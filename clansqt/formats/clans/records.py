@@ -20,6 +20,7 @@ MARK = b"#clansqt"
 _MORE = MARK + b"+"
 _PIECE_BYTES = 1 << 16
 _PIECES_AT_ONCE = 16
+_MUCH_DATA = 4 << 20
 _LONGEST_INLINE_VALUE = 2000
 _MOST_RECORDS = 64
 _MOST_SHRINKING = 64
@@ -68,9 +69,11 @@ def record_lines(record: Record) -> Iterator[bytes]:
     yield b"%b %d %b %b %b\n" % (MARK, VERSION, name, str(Digest([name, body])).encode(), body)
 
     pieces = list(_pieces(data))
+    # Deflating takes thirty times as long as storing, so much data must gain a lot from it.
+    worthwhile = 0.7 if size < _MUCH_DATA else 0.2
 
     def lines(start: int, stop: int) -> bytes:
-        return b"".join(map(_data_line, pieces[start:stop]))
+        return b"".join(_data_line(piece, worthwhile) for piece in pieces[start:stop])
 
     if pieces:
         yield from in_blocks("Saving the session", len(pieces), _PIECES_AT_ONCE, lines)
@@ -105,13 +108,12 @@ def _pieces(data: list[memoryview]) -> Iterator[list[memoryview]]:
         yield piece
 
 
-def _data_line(parts: list[memoryview]) -> bytes:
+def _data_line(parts: list[memoryview], worthwhile: float) -> bytes:
     from pybase64 import b64encode
 
     piece = b"".join(parts)
-    # Measured values hardly shrink, and trying takes thirty times as long as storing them.
     sample = piece[:1024]
-    shrinks = len(zlib.compress(sample, 1)) < 0.7 * len(sample)
+    shrinks = len(zlib.compress(sample, 1)) < worthwhile * len(sample)
     packed = zlib.compress(piece, int(shrinks)).ljust(len(piece) // _MOST_SHRINKING, b"\0")
     return b"%b %b\n" % (_MORE, b64encode(packed))
 

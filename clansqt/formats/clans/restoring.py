@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from clansqt.core.errors import UserError
+from clansqt.formats.clans.checking import check, check_content, check_rows
 from clansqt.formats.clans.listing import own_cutoff
 from clansqt.formats.clans.parameters import RECORD_LIST, Parameters, with_parameters
 from clansqt.formats.clans.plain_values import from_plain, has_unknown_fields
@@ -15,13 +16,13 @@ from clansqt.formats.clans.records import Record, RecordReader
 from clansqt.formats.clans.session import SUBJECTS, Items, Sets, Start, Values
 from clansqt.formats.clans.sources import with_absolute_paths
 from clansqt.formats.clans.values import Remarks, number
-from clansqt.model.attributes import Attribute, with_attributes
+from clansqt.model.attributes import with_attributes
 from clansqt.model.document import Document
 from clansqt.model.groups import GroupSet
 from clansqt.model.pairs import PairList, PairMatrix, Pairs
-from clansqt.model.scope import Scope
 
 _DAMAGED = "their #clansqt lines are damaged or missing"
+_MISFIT = "their #clansqt lines do not fit this map or this version of clansqt"
 _TOO_NEW = "a later version of clansqt wrote them"
 _UNFIT = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError, UserError)
 
@@ -52,6 +53,7 @@ def restored(
             continue
         try:
             content = from_plain(record.value, record.data[0], subject.hint)
+            check_content(content, document.size)
             if name == "parameters":
                 as_written = content
             else:
@@ -59,7 +61,7 @@ def restored(
             if has_unknown_fields(record.value, content):
                 reasons[f"part of {subject.words}"] = _TOO_NEW
         except _UNFIT:
-            reasons[name] = _DAMAGED
+            reasons[name] = _MISFIT
     document = _with_edits(document, parameters, as_written, document.pairs is not listed, remarks)
     return document, _messages(reasons)
 
@@ -87,7 +89,7 @@ def _with_edits(
     """Parameters are compared one by one, so that editing one costs nothing else."""
     edits = {key: line for key, line in parameters.items() if line.text != as_written.get(key)}
     if in_own_units and (pval := edits.get("pval")) and pval.text:
-        edits["pval"] = pval._replace(text=repr(own_cutoff(document.pairs, number(pval))))
+        edits["pval"] = pval.part(repr(own_cutoff(document.pairs, number(pval))))
     removed = as_written.keys() - parameters.keys()
     document = document.changed(
         foreign={key: text for key, text in document.foreign.items() if key not in removed},
@@ -97,7 +99,6 @@ def _with_edits(
 
 
 def _with_content(document: Document, name: str, content: Any, folder: Path) -> Document:
-    """Whatever a kernel would index with is checked, since anyone can write a record."""
     size, sets = document.size, document.group_sets
     match content:
         case Items():
@@ -108,20 +109,15 @@ def _with_content(document: Document, name: str, content: Any, folder: Path) -> 
             positions = document.positions if content.has_positions else None
             return document.changed(positions=positions, laid_out=content.laid_out)
         case GroupSet():
-            _check_sets([content], size)
             return document.changed(group_sets=(content, *sets[1:]))
         case Sets():
-            _check_sets([*content.before, *content.after], size)
             active = replace(sets[0], name=content.active_name) if sets[0].name == GroupSet().name else sets[0]
             sets = (*content.before, active, *sets[1:], *content.after)
             return document.changed(group_sets=sets, active_set=len(content.before))
         case Values():
             return document.changed(pairs=_pairs(content, document.pairs), rule=content.rule)
-        case Scope():
-            _check_scope(content, size)
-    if name == "attributes":
-        _check_attributes(content, size)
-        content = with_attributes(content, document.attributes) if document.attributes else content
+    if name == "attributes" and document.attributes:
+        content = with_attributes(content, document.attributes)
     if name == "recipe" and content:
         content = with_absolute_paths(content, folder)
     return document.changed(**{name: content})
@@ -137,41 +133,13 @@ def _patched(texts: tuple[str, ...], changes: Iterable[tuple[int, str]]) -> tupl
 def _pairs(stored: Values, listed: Any) -> Pairs:
     size = stored.size
     values = listed.values if stored.values is None else stored.values
-    _check(values.ndim == 1 and values.dtype.kind == "f" and 0 <= size <= listed.size)
+    check(values.ndim == 1 and values.dtype == np.float64 and 0 <= size <= listed.size)
     if stored.is_matrix:
-        _check(size == listed.size and len(values) == size * (size - 1) // 2)
+        check(size == listed.size and len(values) == size * (size - 1) // 2)
         return PairMatrix(size, stored.kind, values)
     first = listed.first if stored.first is None else stored.first
     second = listed.second if stored.second is None else stored.second
     for rows in (first, second):
-        _check_rows(rows, size)
-        _check(rows.dtype == np.int32 and len(rows) == len(values))
+        check_rows(rows, size)
+        check(rows.dtype == np.int32 and len(rows) == len(values))
     return PairList(listed.size, stored.kind, first, second, values, stored.best_only)
-
-
-def _check(condition: Any) -> None:
-    if not condition:
-        raise ValueError("The record does not fit the map.")
-
-
-def _check_rows(rows: Any, size: int) -> None:
-    _check(rows.ndim == 1 and rows.dtype.kind == "i")
-    _check(not len(rows) or (rows.min() >= 0 and rows.max() < size))
-
-
-def _check_sets(sets: Iterable[GroupSet], size: int) -> None:
-    for each in sets:
-        for group in each.groups:
-            _check_rows(group.rows, size)
-
-
-def _check_scope(scope: Scope, size: int) -> None:
-    _check_rows(scope.left_out, size)
-    for subset in scope.subsets:
-        _check_rows(subset.rows, size)
-        if (positions := subset.outer_positions) is not None:
-            _check(positions.shape == (size, 3) and positions.dtype.kind == "f" and np.isfinite(positions).all())
-
-
-def _check_attributes(attributes: Iterable[Attribute], size: int) -> None:
-    _check(all(each.values.shape == (size,) for each in attributes))

@@ -5,7 +5,7 @@ Their names and fields are part of the file format.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -17,7 +17,7 @@ from clansqt.model.arrays import Floats, Rows, as_rows
 from clansqt.model.document import Document
 from clansqt.model.edges import EdgeRule
 from clansqt.model.groups import GroupSet
-from clansqt.model.pairs import Kind, PairList, Pairs
+from clansqt.model.pairs import Kind, PairList
 
 
 @dataclass(frozen=True)
@@ -133,19 +133,13 @@ def _differences(own: Sequence[str], listed: Sequence[str]) -> Iterator[tuple[in
 
 
 def _values(document: Document, listing: Listing) -> Values:
-    pairs: Pairs = document.pairs
-    stored = Values(pairs.size, pairs.kind, True, False, None, None, pairs.merged, document.rule)
-    if isinstance(pairs, PairList):
-        first, second = (
-            None if np.array_equal(own, listed) else as_rows(own)
-            for own, listed in ((pairs.first, listing.first), (pairs.second, listing.second))
-        )
-        stored = replace(
-            stored,
-            is_matrix=False,
-            best_only=pairs.best_only,
-            first=first,
-            second=second,
-            values=pairs.values,
-        )
-    return replace(stored, values=None) if stored.values is listing.values else stored
+    pairs, rule = document.pairs, document.rule
+    own = pairs.values if isinstance(pairs, PairList) else pairs.merged
+    values = None if own is listing.values else np.asarray(own, np.float64)
+    if not isinstance(pairs, PairList):
+        return Values(pairs.size, pairs.kind, True, False, None, None, values, rule)
+    first, second = (
+        None if rows is listed or np.array_equal(rows, listed) else as_rows(rows)
+        for rows, listed in ((pairs.first, listing.first), (pairs.second, listing.second))
+    )
+    return Values(pairs.size, pairs.kind, False, pairs.best_only, first, second, values, rule)
