@@ -94,6 +94,9 @@ class ShotPainter:
                         self._lay_in(image, QPointF(pane.area.left, pane.area.top))
                 else:
                     self.draw_layers(list(run), pane)
+        # A long name may run out of the picture, but not into the caption or the legend.
+        painter.setClipRect(rectangle(shot.panes[0].area._replace(right=shot.panes[-1].area.right)))
+        self._draw_overlay(Overlay(texts=[label.text for label in shot.labels]), frame)
         painter.setClipping(False)
         self._detail = FULL
         self._draw_overlay(shot.over, frame)

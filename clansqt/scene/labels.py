@@ -122,16 +122,18 @@ class Placer:
         return texts
 
     def _place_directed(self, layer: Labels, chosen: Indices, texts: list[Text], anchors: Floats, gaps: Floats) -> None:
-        runs = headings(layer, chosen, self.projection.matrix)
+        runs, first = headings(layer, chosen, self.projection.matrix), len(self.placed)
+        is_list = self.scene.scaling == "rows" and (layer.rows is not None or layer.groups is not None)
         for index, text, anchor, gap, heading in zip(chosen.tolist(), texts, anchors, gaps, runs, strict=True):
             x, y = (anchor + heading * (gap + text.width / 2)).tolist()
             cosine, sine = (heading if heading[0] > 1e-6 or heading[1] < -0.999999 else -heading).tolist()
             # In a list of rows, a label beside another would lie across that row's lines.
-            half_width = 1e6 if self.scene.scaling == "rows" and abs(sine) < 1e-6 else text.width / 2
+            half_width = 1e6 if is_list and abs(sine) < 1e-6 else text.width / 2
             shape = (x, y, half_width, text.font.size * 0.53, cosine, sine)
             if text.text and not self._collides(*shape):
                 degrees = round(float(np.degrees(np.arctan2(sine, cosine))), 3)
                 self._keep(PlacedLabel(text._replace(x=x, y=y, degrees=degrees), layer, index), shape)
+        self._taken[first : len(self.placed), 2] = [each.text.width / 2 for each in self.placed[first:]]
 
     def _collides(self, x: float, y: float, half_width: float, half_height: float, cos: float, sin: float) -> bool:
         """Two rectangles are apart if they are apart along a side of either."""

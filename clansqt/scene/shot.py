@@ -106,7 +106,6 @@ def compose(
         placer = Placer(scene, each, typesetter, theme, slots)
         labels += placer.place_all(viewpoint.selection)
         slots = placer.slots
-    over.texts += [label.text for label in labels]
 
     layers = [each for each in marked_layers(scene, viewpoint.selection, theme) if not isinstance(each, Labels)]
     arrived = not is_fitting(camera) or (pane.is_near(whole) and np.allclose(pane.scale, whole.scale, 1e-9, 0))

@@ -114,6 +114,11 @@ def circle(share):
     return 0.5 + 0.3 * np.cos(2 * np.pi * share), 0.5 + 0.3 * np.sin(2 * np.pi * share)
 
 
+def from_corner(share):
+    """A drag that began on a label would move that."""
+    return 0.01 + 0.9 * share, 0.01 + 0.3 * share
+
+
 def bench_cereblon(bench):
     path = bench.need("data") / "clans" / "Cereblon_829_seq_legacy.clans"
     run_process(*CLANSQT, "export", path, "-o", bench.scratch / "compiled.png")
@@ -125,7 +130,7 @@ def bench_cereblon(bench):
         stall, _ = app.until_rest(app.window.action("file.save").trigger)
         assert app.workbench.path.exists()
         bench.report("longest stall while it is saved", stall, "ms", at_most=STALL_MILLISECONDS)
-        _, rate = app.drag(app.view, circle, 3)
+        _, rate = app.drag(app.view, from_corner, 3)
         bench.report("rotation", rate, "fps")
 
 
@@ -136,7 +141,7 @@ def bench_rotation(bench):
             app.workbench.load(settled(bench, shape, 100_000, 1_000_000), shape)
             app.until_rest()
             painter = "OpenGL" if app.view.feed.maker.opengl else "QPainter"
-            stall, rate = app.drag(app.view, circle, 4)
+            stall, rate = app.drag(app.view, from_corner, 4)
             note = f"{painter}, longest stall {stall:.0f} ms"
             bench.report(f"rotation, 100,000 nodes, 1 million edges, {shape}", rate, "fps", at_least=15, note=note)
             started = time.perf_counter()

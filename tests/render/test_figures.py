@@ -21,7 +21,6 @@ from clansqt.render.page import Page, lay_out
 from clansqt.scene.map import map_scene
 from clansqt.scene.projection import turn, with_rotation
 from clansqt.scene.shot import Viewpoint, compose
-from clansqt.scene.text import Overlay
 from clansqt.workflows.figures import export_figure, write_scene
 from tests.pictures import SCRIPTS, pixels, placed, rendered, sampler, tangle, where
 
@@ -95,7 +94,7 @@ def test_the_ink_of_labels_never_overlaps_in_any_script():
     assert {label.index % 5 for label in shot.labels} == set(range(5)) and 30 < len(shot.labels) < 140
     inked = 0
     for label in shot.labels:
-        alone = replace(shot, layers=[], over=Overlay(texts=[label.text]))
+        alone = replace(shot, layers=[], labels=[label])
         inked += pixels(page_image(Page(alone, Figure(transparent=True), 420, 320)))[..., 3] > 80
     assert inked.max() == 1
 
