@@ -27,7 +27,13 @@ class TableReading(Reading):
     preview: Preview | None = None
 
 
-class Question(UserError):
+class Obstacle(UserError):
+    """Stops reading, perhaps only until the user has seen how a table was understood and has corrected that."""
+
+    preview: Preview | None = None
+
+
+class Question(Obstacle):
     """Reading goes on once `ReadOptions.<option>` is one of the `answers`, which map to their labels."""
 
     def __init__(
@@ -43,4 +49,3 @@ class Question(UserError):
         self.question = question
         self.option = option
         self.answers = answers
-        self.preview: Preview | None = None

@@ -87,14 +87,18 @@ def make_recipe(
     """`options` are the measure's settings."""
     reading = reading or ReadOptions()
     if values is not None:
-        if values not in list(Kind):
-            raise UserError(f"The values must be one of {', '.join(Kind)}, not {values}.")
-        reading = replace(reading, values=Kind(values))
+        reading = replace(reading, values=kind_called(values))
     if not (sources := _absolute(paths)):
         raise UserError("No file was given.")
     filters = where.items() if isinstance(where, Mapping) else where
     texts = tuple((column, str(value)) for column, value in filters)
     return Recipe(sources, reading, measure, options, texts, _absolute(attributes))
+
+
+def kind_called(name: Kind | str) -> Kind:
+    if name not in list(Kind):
+        raise UserError(f"The values must be one of {', '.join(Kind)}, not {name}.")
+    return Kind(name)
 
 
 def open_document(paths: AnyPath | Iterable[AnyPath], *, group_by: str | None = None, **choices: Any) -> Document:
@@ -139,7 +143,7 @@ def open_source(source: Source, recipe: Recipe, group_by: str | None = None) -> 
         if not reading.is_session:
             document = document.changed(notes=(*reading.notes, *document.notes))
     if not reading.is_session:
-        document = _first_look(document.changed(recipe=recipe))
+        document = first_look(document.changed(recipe=recipe))
         if group_by is None and not document.groups.groups:
             features = set(getattr(reading.content, "features", ()))
             group_by = informative_column([each for each in document.attributes if each.name not in features])
@@ -203,7 +207,8 @@ def _filtered(document: Document, recipe: Recipe, *, reversibly: bool) -> Docume
     return document.changed(scope=replace(document.scope, left_out=as_rows(left_out)))
 
 
-def _first_look(document: Document) -> Document:
+def first_look(document: Document) -> Document:
+    """With the cutoff and the number of dimensions that suit its values."""
     kind = document.pairs.kind
     # Attractions are meant as they are; both CLANS programs draw them all.
     if document.rule.cutoff is None and kind is not Kind.ATTRACTION:

@@ -9,7 +9,7 @@ import numpy as np
 
 from clansqt.core.errors import UserError
 from clansqt.model.arrays import Floats, Rows, as_rows, rows_of
-from clansqt.model.attributes import find_attribute, with_attributes
+from clansqt.model.attributes import Attribute, find_attribute, with_attributes
 from clansqt.model.dataset import Dataset
 from clansqt.model.document import Document
 from clansqt.model.groups import Group, GroupLook, GroupSet, groups_by_label, palette_colour
@@ -82,9 +82,8 @@ def carried_over(old: Document, fresh: Document, old_rows: Rows) -> Document:
         names=old.names if old.names == fresh.names else fresh.names,
         pairs=fresh.pairs,
         sequences=fresh.sequences,
-        attributes=with_attributes([each.take(old_rows) for each in old.attributes], fresh.attributes),
+        attributes=_attributes(old, fresh, old_rows),
         positions=placed(old.positions),
-        laid_out=False,
         rule=old.rule if _same_scale(old, fresh) else replace(old.rule, cutoff=fresh.rule.cutoff),
         group_sets=sets if has_groups else fresh.group_sets,
         active_set=old.active_set if has_groups else fresh.active_set,
@@ -92,6 +91,13 @@ def carried_over(old: Document, fresh: Document, old_rows: Rows) -> Document:
         recipe=fresh.recipe,
         notes=(*fresh.notes, *(note for note in changes if note.items)),
     )
+
+
+def _attributes(old: Document, fresh: Document, old_rows: Rows) -> tuple[Attribute, ...]:
+    """Attached columns stay, and the others get their new values under the colours that they had."""
+    gradients = {each.name: each.gradient for each in old.attributes}
+    renewed = [replace(each, gradient=gradients.get(each.name)) for each in fresh.attributes]
+    return with_attributes([each.take(old_rows) for each in old.attributes], renewed)
 
 
 def _same_scale(old: Document, fresh: Document) -> bool:

@@ -11,6 +11,7 @@ from clansqt.formats.files import InputFile, gather
 from clansqt.formats.questions import Preview, Question, TableReading
 from clansqt.formats.reader import Reading
 from clansqt.formats.registry import Found, find_data, reader_named
+from clansqt.model.dataset import Dataset
 from clansqt.model.recipe import Note, ReadOptions, Recipe
 
 
@@ -41,6 +42,8 @@ def read_source(recipe: Recipe) -> Source:
         raise _nothing_found(files, place)
     found = _chosen(data_sets, recipe.reading, place)
     reading = found.reader.read(found.files, recipe.reading)
+    if recipe.reading.values and isinstance(reading.content, Dataset):
+        raise UserError("This is raw data, whose measure says what the values are. Leave out --values.", place)
     if not reading.content.names:
         raise UserError("There are no items in this file.", found.files[0].path)
 
@@ -49,7 +52,7 @@ def read_source(recipe: Recipe) -> Source:
     if companions or recipe.attribute_tables:
         reading = _described(reading, companions, gather([Path(each) for each in recipe.attribute_tables]))
     if not reading.is_session:
-        reading = replace(reading, notes=(*reading.notes, *_repeated_names(reading.content.names)))
+        reading = replace(reading, notes=(*reading.notes, *repeated_names(reading.content.names)))
     return Source(found, reading, tuple(data_sets))
 
 
@@ -72,7 +75,7 @@ def _chosen(data_sets: Sequence[Found], options: ReadOptions, place: Path) -> Fo
     if len(data_sets) == 1:
         return data_sets[0]
     labels: dict[object, str] = {}
-    for found in data_sets:
+    for found in sorted(data_sets, key=lambda found: found.name.casefold()):
         if found.name == options.data_set:
             return found
         more = f" and {len(found.files) - 1:,} more" if len(found.files) > 1 else ""
@@ -121,6 +124,6 @@ def _described(reading: Reading, companions: Sequence[InputFile], tables: Sequen
     return replace(reading, content=content, notes=tuple(notes))
 
 
-def _repeated_names(names: Sequence[str]) -> list[Note]:
+def repeated_names(names: Sequence[str]) -> list[Note]:
     repeated = tuple(name for name, count in Counter(names).items() if count > 1)
     return [Note("Names that several items share. The items were kept apart", repeated)] if repeated else []

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 from unicodedata import normalize
@@ -10,15 +11,14 @@ from unicodedata import normalize
 import numpy as np
 
 from clansqt.core.errors import UserError
-from clansqt.core.wording import counted
 from clansqt.formats.questions import Question
 from clansqt.formats.reader import Reading
 from clansqt.formats.tabular.cells import folded, is_gap, is_number, is_word, number, restored_text
 from clansqt.formats.tabular.delimiters import BLANKS
-from clansqt.formats.tabular.kinds import Clues, check_values, kind_from_diagonal, kind_named, look_like_evalues
+from clansqt.formats.tabular.kinds import Clues, kind_from_diagonal, kind_named, look_like_evalues
 from clansqt.formats.tabular.margins import are_counters
+from clansqt.formats.tabular.pair_rows import rows_reading
 from clansqt.formats.tabular.tables import Sheet
-from clansqt.model.document import Document
 from clansqt.model.pairs import Kind, PairList
 from clansqt.model.recipe import Note
 
@@ -97,21 +97,11 @@ def read_edge_list(sample: EdgeSample, roles: Sequence[str], chosen: Kind | None
         raise UserError("The list has a header but no pairs.", sheet.path, sheet.sample[0][0])
     value = roles.index("value") if "value" in roles else None
     names, first, second, values = _read_rows(sample, roles.index("first"), roles.index("second"), value)
-    notes = _notes_on_columns(sample, roles) + _notes_on_names(names)
-    if not (known := np.isfinite(values)).all():
-        notes.append(Note(f"No edge comes of {counted(len(values) - np.count_nonzero(known), 'row')} without a value."))
-        first, second, values = first[known], second[known], values[known]
-    selves = np.count_nonzero(first == second)
-    check_values(None, values[first != second] if selves else values, sheet.path)
-    rows = PairList(len(names), Kind.ATTRACTION, first, second, values)
-    kind, reasons = (chosen, []) if chosen else _kind(sample, value, rows)
-    check_values(kind, values, sheet.path)
-    # Repeated rows are not independent hits, whose E-values would multiply.
-    pairs = PairList(len(names), kind, first, second, values, best_only=kind in (Kind.EVALUE, Kind.SCORE))
-    if repeats := len(values) - selves - pairs.count:
-        problem = f"Pairs come again, in either direction, in {counted(repeats, 'row')}."
-        notes.append(Note(f"{problem} Each pair's values were {'merged' if pairs.best_only else 'averaged'}."))
-    return Reading(Document(tuple(map(restored_text, names)), pairs), (*reasons, *notes))
+    names = tuple(map(restored_text, names))
+    reading = rows_reading(
+        names, first, second, values, sheet.path, lambda rows: (chosen, []) if chosen else _kind(sample, value, rows)
+    )
+    return replace(reading, notes=(*reading.notes, *_notes_on_columns(sample, roles), *_notes_on_names(names)))
 
 
 def _read_rows(sample: EdgeSample, first: int, second: int, value: int | None) -> "NamedPairs":

@@ -48,7 +48,7 @@ class Clues:
     captions: str = ""
     """Titles and names, which can raise a doubt but settle nothing."""
 
-    def decide(self, shown: Kind | None, path: Path) -> tuple[Kind, list[Note]]:
+    def decide(self, shown: Kind | None, path: Path | None) -> tuple[Kind, list[Note]]:
         """`shown` is what the diagonal says. A diagonal of zeros is weak, since scripts also blank it so."""
         if self.chosen:
             return self.chosen, []
@@ -106,10 +106,10 @@ def behaves_as_similarity(square: Floats) -> bool:
     return bool(own @ other < -least * np.linalg.norm(own) * np.linalg.norm(other) - 1e-9)
 
 
-def check_values(kind: Kind | None, values: Floats, path: Path) -> None:
+def check_values(kind: Kind | None, values: Floats, path: Path | None) -> None:
     lowest = np.fmin.reduce(values, initial=np.inf)
     if lowest == np.inf:
-        raise UserError("The file has no value for any pair of items.", path)
+        raise UserError("There is no value for any pair of items.", path)
     if kind is Kind.EVALUE and lowest < 0:
         advice = "Logarithms of E-values are distances, and their negatives are similarities."
         raise UserError(f"E-values cannot be negative, but one is {lowest:g}. {advice}", path)

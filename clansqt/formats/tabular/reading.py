@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile
-from clansqt.formats.questions import Preview, Question, TableReading
+from clansqt.formats.questions import Obstacle, Preview, Question, TableReading
 from clansqt.formats.reader import Reading
 from clansqt.formats.tabular import grids, long_tables
 from clansqt.formats.tabular.arrangements import (
@@ -49,6 +49,10 @@ def read_data(file: InputFile, options: ReadOptions) -> TableReading:
     except Question as question:
         question.preview = reader.preview
         raise
+    except UserError as error:
+        obstacle = Obstacle(error.message, error.path, error.line)
+        obstacle.preview = reader.preview
+        raise obstacle from error
     content, notes = reading.content, list(reading.notes)
     if others := tuple(each.name or "" for each in candidates[1:]):
         notes.append(Note(f"The sheet “{sheet.name}” was read. Other sheets with data", others))

@@ -49,7 +49,7 @@ def fitting_shape(counts: Sequence[int], size: int) -> tuple[Shape, int]:
     return max(fits.items(), key=lambda entry: entry[1])
 
 
-def filled_square(shape: Shape, rows: Sequence[Floats], width: int, path: Path) -> Floats:
+def filled_square(shape: Shape, rows: Sequence[Floats], width: int, path: Path | None) -> Floats:
     """The rows have the lengths that the shape asks for."""
     limits.check_pairs(len(rows) * (width - 1) // 2, path)
     square = np.empty((len(rows), width))
@@ -67,7 +67,7 @@ def filled_square(shape: Shape, rows: Sequence[Floats], width: int, path: Path) 
 def matrix_reading(
     names: Sequence[str],
     square: Floats,
-    path: Path,
+    path: Path | None,
     clues: Clues,
     notes: Sequence[Note] = (),
     attributes: tuple[Attribute, ...] = (),

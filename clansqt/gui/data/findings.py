@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from clansqt.core.wording import counted
 from clansqt.formats.questions import Preview
 from clansqt.measures.measure import Measure
 from clansqt.measures.registry import measure_named
@@ -47,5 +48,5 @@ def findings_of(source: Source, recipe: Recipe) -> Findings:
         measures = tuple(map(measure_named, content.measures))
         return Findings(recipe, f"{reader.label}: {content.summary}", source.preview, content, measures, None, filters)
     kind = content.pairs.kind if reader.name in ("table", "phylip", "nexus-distances") else None
-    summary = f"{reader.label}: {content.size:,} items, {content.pairs.count:,} pairs"
+    summary = f"{reader.label}: {counted(content.size, 'item')}, {counted(content.pairs.count, 'pair')}"
     return Findings(recipe, summary, source.preview, None, (), kind, filters)

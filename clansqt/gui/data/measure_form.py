@@ -24,7 +24,7 @@ class MeasureForm(QWidget):
         self.options: SettingsForm | None = None
         self.measure = Picker("Measure", lambda name: revise(measure=name, options={}))
         self.values = Picker("Values", lambda kind: answer("values", kind), "What the file's numbers are.")
-        self.filter_column = Picker("Items", self._filter_by, "Compare all items, or only one class of them.")
+        self.filter_column = Picker("Filter", self._filter_by, "Compare all items, or only one class of them.")
         self.filter_value = Picker("Only", lambda where: revise(where=where))
         self._description = plain_label(role="hint")
         self._holder = column()
@@ -34,8 +34,8 @@ class MeasureForm(QWidget):
         self._form = form(
             ("Measure", self.measure),
             ("Values", self.values),
-            ("Items", self.filter_column),
-            ("", self.filter_value),
+            ("Filter", self.filter_column),
+            ("Only", self.filter_value),
         )
         self.setLayout(column(self._form, self._options))
 
@@ -56,7 +56,7 @@ class MeasureForm(QWidget):
 
         column_name = recipe.where[0][0] if recipe.where else None
         names = dict.fromkeys([*findings.filters, *filter(None, [column_name])])
-        self.filter_column.offer({None: "All", **{name: f"Only one {name}" for name in names}}, column_name)
+        self.filter_column.offer({None: "None: all items", **{name: name for name in names}}, column_name)
         classes = findings.filters.get(column_name or "", [])
         labels: dict[Any, str] = {((column_name, value),): f"{value} ({count:,})" for value, count in classes}
         labels.setdefault(recipe.where, ", ".join(f"{name} = {value}" for name, value in recipe.where))

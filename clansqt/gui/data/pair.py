@@ -4,13 +4,13 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFrame
 
 from clansqt.core.errors import UserError
 from clansqt.gui.data.importer import Importer, read_findings
-from clansqt.gui.data.parts import CellView
+from clansqt.gui.data.parts import CellView, narrow_label
 from clansqt.gui.jobs import Latest
-from clansqt.gui.widgets import column, plain_label, plain_tip
+from clansqt.gui.widgets import column, plain_tip
 from clansqt.gui.workbench import Workbench
 from clansqt.model.document import Document
 
@@ -20,26 +20,23 @@ if TYPE_CHECKING:
 
     Explanation = tuple[Findings, tuple[int, int], Evidence | None]
 
-_LONGEST_NAME = 60
+_LONGEST_NAME = 28
 
 
-class PairView(QWidget):
+class PairView(QFrame):
     def __init__(self, workbench: Workbench, importer: Importer):
         super().__init__()
         self._workbench, self._importer = workbench, importer
         self._latest = Latest(workbench.jobs)
         self._shown: tuple[Any, ...] = ()
-        self.names, self.value, self.summary = (
-            plain_label(role="heading"),
-            plain_label(),
-            plain_label(role="hint"),
-        )
-        self.table = CellView("Evidence", 9)
+        self.names, self.value, self.summary = narrow_label(), narrow_label(), narrow_label(role="hint")
+        self.names.setStyleSheet("font-weight: 600")
+        self.setObjectName("pair")
+        self.setStyleSheet("#pair { background: palette(base); border: 1px solid palette(mid); border-radius: 5px }")
+        self.table = CellView("Evidence", 8)
         self.alignment: Any = None
-        self._layout = column(self.names, self.value, self.summary, self.table)
+        self._layout = column(self.names, self.value, self.summary, self.table, margin=8)
         self.setLayout(self._layout)
-        for label in (self.names, self.summary):
-            label.setMinimumWidth(1)
         workbench.selection_changed.connect(self.refresh)
         importer.changed.connect(self.refresh)
         self.refresh()
@@ -58,11 +55,12 @@ class PairView(QWidget):
             self._shown = ()
             return
         document, (first, second) = workbench.document, workbench.selection.tolist()
-        if self._shown == (shown := (document.pairs, first, second)):
+        if self._shown == (shown := (document.pairs, document.recipe, first, second)):
             return
         self._shown = shown
         names = [document.names[first], document.names[second]]
-        self.names.setText(" and ".join(_shortened(name) for name in names))
+        joint = " and " if max(map(len, names)) <= _LONGEST_NAME else "\n"
+        self.names.setText(joint.join(_shortened(name) for name in names))
         self.names.setToolTip(plain_tip("\n".join(names)))
         value = document.pairs.value(first, second)
         self.value.setText(

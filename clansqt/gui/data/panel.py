@@ -1,161 +1,194 @@
 """The Data panel: what is open, how it was read and compared, and what was left out."""
 
-from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
 
-from clansqt.formats.questions import Question
+from clansqt.core.wording import counted
+from clansqt.formats.questions import Obstacle, Question
 from clansqt.gui.data.importer import Importer, title_of
 from clansqt.gui.data.measure_form import MeasureForm
+from clansqt.gui.data.notes import NoteList
 from clansqt.gui.data.pair import PairView
-from clansqt.gui.data.parts import Picker, replace_content
+from clansqt.gui.data.parts import Picker, narrow_label, replace_content
 from clansqt.gui.data.table_form import TableForm
-from clansqt.gui.widgets import STRETCH, Section, button, column, plain_label, plain_menu_text, plain_tip, row
+from clansqt.gui.widgets import STRETCH, Section, button, column, plain_menu_text, plain_tip, row
 from clansqt.gui.workbench import Workbench
-from clansqt.model.recipe import Note
+from clansqt.model.document import Document
 
-_MOST_BUTTONS = 6
-_ITEMS_IN_SIGHT = 4
+_MOST_BUTTONS = 10
 
 
 class DataPanel(QWidget):
     def __init__(self, workbench: Workbench, importer: Importer):
         super().__init__()
         self._workbench, self._importer = workbench, importer
-        self._question: Question | None = None
-        self._notes: Sequence[Note] = ()
-        self.title, self.summary = plain_label(role="heading"), plain_label(role="hint")
-        self.title.setMinimumWidth(1)
-        self.asking = QFrame()
-        self.asking.setProperty("tone", "note")
-        self._answers = column(margin=8)
-        self.asking.setLayout(self._answers)
+        self.title, self.summary = narrow_label(role="heading"), narrow_label(role="hint")
+        self.asking = _Asking(importer)
         self.pair = PairView(workbench, importer)
         self.table = TableForm(importer.answer)
         self._table_section = Section("Table", self.table, expanded=True)
         self.measure = MeasureForm(importer.revise, importer.answer)
+        self.compute = button("Recompute", importer.compute)
         self.read = button(
-            "Show settings",
-            importer.read_sources,
-            tip="Read the source data, to change the measure or filter.",
+            "Show settings", importer.read_sources, tip="Read the data, to change the measure or filter."
         )
-        self.recompute = button(
-            "Recompute", importer.recompute, tip="Read the data again. Groups, colours and positions stay."
-        )
-        self.revert = button("Revert", importer.dismiss, tip="Go back to the settings that made this map.")
-        self._state = plain_label(role="hint")
-        self._note_list = column()
-        notes = QWidget()
-        notes.setLayout(self._note_list)
-        self.notes = Section("Notes", notes, expanded=True)
+        self.locate = button("Find the source data…", importer.relocate)
+        self.revert = button("Revert", importer.dismiss)
+        self.progress = _Progress(importer)
+        self.state = narrow_label(role="hint")
+        self.notes = NoteList()
         self.setLayout(
             column(
                 self.title, self.summary, self.asking, self.pair, self._table_section, self.measure,
-                row(self.recompute, self.read, self.revert), self._state, self.notes, STRETCH,
+                row(self.compute, self.read, self.locate, self.revert), self.progress, self.state, self.notes, STRETCH,
                 margin=10,
             )
         )  # fmt: skip
         importer.changed.connect(self._refresh)
+        workbench.selection_changed.connect(self._show_state)
         self._refresh()
 
+    @property
+    def _document(self) -> Document | None:
+        """The map, unless the panel is about other input."""
+        return self._workbench.document if self._workbench.is_open and not self._importer.is_waiting else None
+
+    @property
+    def _is_revised(self) -> bool:
+        return self._document is not None and self._importer.draft != self._document.recipe
+
+    @property
+    def _lacks_sources(self) -> bool:
+        recipe = self._document and self._document.recipe
+        return bool(recipe and not self._importer.findings(recipe) and not Path(recipe.sources[0]).exists())
+
     def _refresh(self) -> None:
-        importer, workbench = self._importer, self._workbench
-        document = workbench.document if workbench.is_open and not importer.is_waiting else None
-        draft, question = importer.draft, importer.question
-        findings = None if question else importer.findings(draft)
-        self.title.setText(title_of(draft) if draft else workbench.title or "Nothing is open")
+        importer, document = self._importer, self._document
+        draft, obstacle = importer.draft, importer.obstacle
+        findings = None if obstacle else importer.findings(draft)
+        self.title.setText(title_of(draft) if draft else self._workbench.title or "Nothing is open")
         self.title.setToolTip(plain_tip("\n".join(draft.sources[:20])) if draft else "")
-        if findings:
-            self.summary.setText(findings.summary)
-        elif document:
-            measure = f" by the measure “{draft.measure}”" if draft and draft.measure else ""
-            pairs = document.pairs
-            self.summary.setText(
-                f"{document.size:,} items, {pairs.count:,} pairs. Values: {pairs.kind.label}{measure}."
-            )
-        self.summary.setVisible(document is not None)
-        self._ask(question)
+        self.summary.setText(findings.summary if findings else _summary(document) if document else "")
+        self.summary.setVisible(bool(self.summary.text()))
+        self.asking.show_obstacle(obstacle)
+        if obstacle:
+            self._table_section.expand()
 
         # While the data is being read again, the forms stay as they are, so that nothing jumps.
-        if not importer.is_busy or findings or not draft:
-            preview = question.preview if question else findings and findings.preview
+        if not importer.job or findings or not draft:
+            preview = obstacle.preview if obstacle else findings and findings.preview
             self._table_section.setVisible(bool(preview and draft))
             if preview and draft:
                 self.table.show_preview(preview, draft.reading)
             self.measure.setVisible(findings is not None)
             if findings and draft:
                 self.measure.show_recipe(draft, findings)
-            self.read.setVisible(bool(document and draft and not findings and not question))
+            self.read.setVisible(bool(draft and not findings and not obstacle and not self._lacks_sources))
+        self._show_buttons()
+        self._show_state()
+        self.progress.follow()
+        self.notes.show_notes(document.notes if document else ())
 
-        is_revised = bool(document and draft != document.recipe)
-        self.recompute.setVisible(bool(document and draft))
-        self.recompute.setEnabled(not importer.is_busy and not question)
-        self.recompute.setProperty("primary", is_revised)
-        self.recompute.style().polish(self.recompute)
-        self.revert.setVisible(is_revised)
-        hint = "Select two items to see their value." if document and not draft else ""
-        if document and draft and draft.measure:
-            hint = "Select two items to see why they have their value."
-        self._state.setText("The map does not show these settings yet." if is_revised else hint)
-        self._state.setVisible(bool(self._state.text()))
-        self._list(document.notes if document else ())
+    def _show_buttons(self) -> None:
+        importer = self._importer
+        is_new, is_open_to_work = importer.is_waiting, bool(importer.draft and not importer.obstacle)
+        self.compute.setText("Make the map" if is_new else "Recompute")
+        self.compute.setToolTip("" if is_new else "Read the data again. Groups, colours and positions stay.")
+        self.compute.setVisible(is_open_to_work and not self._lacks_sources)
+        self.compute.setEnabled(not importer.job)
+        self.compute.setProperty("primary", is_new or self._is_revised)
+        self.compute.style().polish(self.compute)
+        self.locate.setVisible(self._lacks_sources)
+        self.revert.setText("Close" if is_new else "Revert")
+        self.revert.setToolTip("" if is_new else "Go back to the settings that made this map.")
+        self.revert.setVisible(is_open_to_work and (is_new or self._is_revised))
 
-    def _ask(self, question: Question | None) -> None:
-        self.asking.setVisible(question is not None)
-        self.asking.setEnabled(not self._importer.is_busy)
-        if question is self._question or question is None:
+    def _show_state(self) -> None:
+        document, text = self._document, ""
+        if self._lacks_sources:
+            text = "The data that this map was made from is no longer in its place."
+        elif self._is_revised:
+            text = "The map does not show these settings yet."
+        elif document and len(self._workbench.selection) != 2:
+            is_measured = document.recipe and document.recipe.measure
+            text = f"Select two items to see {'what links them' if is_measured else 'their value'}."
+        self.state.setText(text)
+        self.state.setVisible(bool(text))
+
+
+class _Asking(QFrame):
+    """A reader's question with its answers, or the way on after a fault in a table."""
+
+    def __init__(self, importer: Importer):
+        super().__init__()
+        self._importer = importer
+        self._shown: Obstacle | None = None
+        self._layout = column(margin=8)
+        self.setProperty("tone", "note")
+        self.setLayout(self._layout)
+
+    def show_obstacle(self, obstacle: Obstacle | None) -> None:
+        self.setVisible(obstacle is not None)
+        self.setEnabled(not self._importer.job)
+        if obstacle is self._shown or obstacle is None:
             return
-        self._question = question
+        self._shown = obstacle
+        if isinstance(obstacle, Question):
+            text, offers = obstacle.question, self._answers(obstacle)
+        else:
+            text = "Correct the file and read it again, or change below how it is understood."
+            offers = [button("Read again", self._importer.compute)]
+        cancel = button("Cancel", self._importer.dismiss)
+        replace_content(self._layout, narrow_label(text), *offers, cancel)
+        self._layout.setAlignment(cancel, Qt.AlignmentFlag.AlignRight)
+
+    def _answers(self, question: Question) -> list[QWidget]:
         answer = partial(self._importer.answer, question.option)
-        offers: list[QWidget] = []
         if len(question.answers) > _MOST_BUTTONS:
             picker = Picker(question.question, answer)
             picker.offer(question.answers, None)
-            offers.append(picker)
-        else:
-            for value, label in question.answers.items():
-                offers.append(button(plain_menu_text(label), partial(answer, value), tip=label))
-                offers[-1].setStyleSheet("text-align: left")
-                offers[-1].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        cancel = button("Cancel", self._importer.dismiss)
-        replace_content(self._answers, plain_label(question.question), *offers, cancel)
-        self._answers.setAlignment(cancel, Qt.AlignmentFlag.AlignRight)
-        self._table_section.expand()
-
-    def _list(self, notes: Sequence[Note]) -> None:
-        self.notes.setVisible(bool(notes))
-        if notes is not self._notes:
-            self._notes = notes
-            self.notes.header.setText(f"Notes on the data ({len(notes)})")
-            replace_content(self._note_list, *map(_NoteView, notes))
+            return [picker]
+        buttons: list[QWidget] = []
+        for value, label in question.answers.items():
+            buttons.append(button(plain_menu_text(label), partial(answer, value), tip=label))
+            buttons[-1].setStyleSheet("text-align: left")
+            buttons[-1].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        return buttons
 
 
-class _NoteView(QWidget):
-    """A note with its first few items, and all of them on request."""
+class _Progress(QWidget):
+    """Of the importer's job. One that ends at once never shows."""
 
-    def __init__(self, note: Note):
+    def __init__(self, importer: Importer):
         super().__init__()
-        self._items = note.items
-        text = plain_label(note.text)
-        self._few = plain_label(", ".join(item[:40] for item in note.items[:_ITEMS_IN_SIGHT]), "hint")
-        self._more = plain_label(wrap=False)
-        self._more.setTextFormat(Qt.TextFormat.RichText)
-        self._more.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
-        self._more.setText(f"<a href='all'>Show all {len(note.items):,}</a>")
-        self._more.linkActivated.connect(self._show_all)
-        self._layout = column(text, self._few, self._more)
-        self._layout.setSpacing(1)
-        self.setLayout(self._layout)
-        for label in (text, self._few):
-            label.setMinimumWidth(1)
-        self._few.setHidden(not note.items)
-        self._more.setHidden(len(note.items) <= _ITEMS_IN_SIGHT)
+        self._importer = importer
+        self._text = narrow_label(role="hint")
+        self._bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self.cancel = button("Cancel", importer.cancel)
+        self.setLayout(column(self._text, row(self._bar, self.cancel)))
+        self._timer = QTimer(self, interval=250)
+        self._timer.timeout.connect(self._show_job)
 
-    def _show_all(self) -> None:
-        listing = QPlainTextEdit(readOnly=True, accessibleName="All items of this note", maximumHeight=130)
-        listing.setPlainText("\n".join(self._items))
-        self._layout.addWidget(listing)
-        self._few.hide()
-        self._more.hide()
+    def follow(self) -> None:
+        if not self._importer.job:
+            self._timer.stop()
+            self.hide()
+        elif not self._timer.isActive():
+            self.hide()
+            self._timer.start()
+
+    def _show_job(self) -> None:
+        if job := self._importer.job:
+            self._text.setText(job.text)
+            self._bar.setMaximum(0 if job.share is None else 100)
+            self._bar.setValue(round(100 * (job.share or 0)))
+            self.show()
+
+
+def _summary(document: Document) -> str:
+    pairs, measure = document.pairs, document.recipe and document.recipe.measure
+    origin = f" by the measure “{measure}”" if measure else ""
+    return f"{counted(document.size, 'item')}, {counted(pairs.count, 'pair')}. Values: {pairs.kind.label}{origin}."

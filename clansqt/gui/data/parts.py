@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QLayout, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QLabel, QLayout, QTableView, QWidget
 
-from clansqt.gui.widgets import Choice, plain_tip
+from clansqt.gui.widgets import Choice, plain_label, plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -90,7 +90,7 @@ class CellView(QTableView):
         header.setHighlightSections(False)
         header.setResizeContentsPrecision(40)
         header.setMaximumSectionSize(12 * self.fontMetrics().height())
-        header.setStretchLastSection(True)
+        self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
 
     def show_cells(self, header: Sequence[str], rows: Sequence[Sequence[str]], *, scrolls: bool) -> None:
         """Columns that do not scroll sideways share the width."""
@@ -101,11 +101,24 @@ class CellView(QTableView):
         heading = self.horizontalHeader()
         heading.setSectionResizeMode(heading.ResizeMode.Interactive if scrolls else heading.ResizeMode.Stretch)
         if scrolls:
+            heading.setStretchLastSection(False)
             self.resizeColumnsToContents()
-        lines = min(len(rows), self._most) * self.verticalHeader().defaultSectionSize()
-        bar = self.horizontalScrollBar().sizeHint().height() * scrolls
-        self.setFixedHeight(heading.sizeHint().height() + lines + bar + 2 * self.frameWidth() + 2)
+            heading.setStretchLastSection(True)
+        self._fit_height()
         self.verticalScrollBar().setValue(position)
+
+    def _fit_height(self) -> None:
+        lines = min(len(self.cells.rows), self._most) * self.verticalHeader().defaultSectionSize()
+        bar = self.horizontalScrollBar()
+        edges = self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth() + 2
+        self.setFixedHeight(lines + edges + bar.sizeHint().height() * (bar.maximum() > 0))
+
+
+def narrow_label(text: str = "", role: str | None = None) -> QLabel:
+    """A long word in it does not widen the panel."""
+    label = plain_label(text, role)
+    label.setMinimumWidth(1)
+    return label
 
 
 def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
@@ -113,7 +126,10 @@ def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-    for label, field in rows:
+    for text, field in rows:
+        # Forms below each other line up.
+        label = plain_label(text, wrap=False)
+        label.setMinimumWidth(label.fontMetrics().horizontalAdvance("Languages"))
         layout.addRow(label, field)
     return layout
 

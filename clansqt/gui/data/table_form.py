@@ -26,7 +26,7 @@ class TableForm(QWidget):
         self.arrangement = Picker("Holds", partial(answer, "arrangement"), "How the table is arranged.")
         self.orientation = Picker("Languages", partial(answer, "transposed"), "Which way the table runs.")
         self._form = form(("Sheet", self.sheet), ("Holds", self.arrangement), ("Languages", self.orientation))
-        self.columns = CellView("Columns and their roles", 6)
+        self.columns = CellView("Columns and their roles", 5)
         self.columns.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.columns.clicked.connect(self._offer_roles)
         self.columns.activated.connect(self._offer_roles)
