@@ -70,7 +70,8 @@ def bytecode():
     for source in SOURCES:
         name = cache_from_source(source.relative_to(ROOT))
         mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
-        yield name, py_compile.compile(source, f"{workpath}/{name}", source.name, True, invalidation_mode=mode), "DATA"
+        compiled = f"{workpath}/bytecode/{name}"
+        yield name, py_compile.compile(source, compiled, source.name, doraise=True, invalidation_mode=mode), "DATA"
 
 
 binaries = list(filter(wanted, analysis.binaries))

@@ -8,7 +8,7 @@ from tests.benchmarks.graphics import STALL_MILLISECONDS, placed, window
 COMMANDS = (
     *("select.all", "select.invert", "select.singletons", "select.neighbours", "select.connected", "select.copy"),
     *("groups.new", "groups.sort_name", "groups.random", "groups.copy_set", "groups.delete_set", "clusters.find"),
-    *("subset.enter", "subset.leave_out", "subset.remove", "layout.suggest", "layout.flat", "theme.dark"),
+    *("subset.enter", "subset.leave_out", "subset.remove", "layout.suggest", "layout.flat"),
 )
 
 
@@ -37,19 +37,15 @@ def actions(app):
 
 def timed(app, act):
     """Seconds until its jobs have ended, and the longest stall in ms until the picture is complete."""
-    started, ended = time.perf_counter(), []
+    moments = []
 
-    def start():
-        nonlocal started
-        started = time.perf_counter()
-        act()
-        ended.append(time.perf_counter())
-        for job in app.workbench.jobs.running:
-            if job.label:
-                job.afterwards.append(lambda: ended.append(time.perf_counter()))
+    def note():
+        moments.append(time.perf_counter())
 
-    stall, _ = app.until_rest(start)
-    return ended[-1] - started, stall
+    app.workbench.jobs.changed.connect(note)
+    stall, _ = app.until_rest(lambda: (note(), act(), note()))
+    app.workbench.jobs.changed.disconnect(note)
+    return moments[-1] - moments[0], stall
 
 
 def measure(app, nodes):
@@ -63,7 +59,6 @@ def measure(app, nodes):
         figures[name] = timed(app, act)
         if len(workbench.history.done) > steps:
             figures["slowest undo"] = max(timed(app, workbench.undo), figures.get("slowest undo", (0, 0)))
-    app.window.action("theme.light").trigger()
     return figures
 
 
