@@ -13,7 +13,7 @@ from clansqt.model.arrays import Floats, Rows, mask_of, places_of
 from clansqt.model.cells import coded
 from clansqt.model.features import FeatureTable
 from clansqt.model.pairs import Kind
-from clansqt.model.wordlists import UNIQUE, Entries, WordLists
+from clansqt.model.wordlists import UNIQUE, Entries, WordLists, ranges
 
 
 @dataclass(frozen=True)
@@ -64,10 +64,8 @@ def _not_cognate(size: int, language: Rows, meaning: Counts, sets: Counts, weigh
         both = ((judged[start:stop] * times) @ judged[first:].T).astype(float)
         cognate = np.empty_like(both)
         for row in range(start, stop):
-            starts, ends = run_starts[own[row]], run_ends[own[row]]
-            members = np.repeat(ends - np.cumsum(ends - starts), ends - starts)
             shares = np.zeros((len(weights), size), dtype=np.float32)
-            shares.ravel()[cells[members + np.arange(len(members))]] = 1
+            shares.ravel()[cells[ranges(run_starts[own[row]], run_ends[own[row]])]] = 1
             shares[:, row] = judged[row]
             cognate[row - start] = times @ shares[:, first:]
         with np.errstate(invalid="ignore"):

@@ -219,19 +219,16 @@ def _to_ranks(table: Any, row_lengths: Any, lengths: Any, height: int, ranks: An
 def _add_surprise(table: Any, width: int, meanings: Any, others: Any, weights: Any, logs: Any, values: Any) -> None:
     """Add -ln p of the meanings whose own pair has a rank inside the table's band."""
     count = len(meanings)
-    size = -(-count * count // LANES) * LANES
-    cells, is_shared, occurs = _zeros(size + width), _zeros(width), _zeros(256)
+    cells, is_shared, occurs = _zeros(count * count + width), _zeros(width), _zeros(256)
     rows, own_ranks, drawn = np.empty(count, np.intp), np.empty(count, np.uint8), np.empty(count, np.int64)
     for lane in range(count):
         drawn[lane] = weights[meanings[lane]]
     ranks, reaching, surprise_at = np.zeros(256 + 4, np.uint8), np.zeros(4, np.uint64), np.zeros(256, np.int64)
-    for cell in range(len(cells)):
-        cells[cell] = _SIGNED
     for other in range(len(others)):
         shared = 0
         for lane in range(count):
             row = np.intp(others[other, meanings[lane]])
-            rows[lane] = row * width
+            rows[np.uintp(shared)] = row * width
             is_shared[lane] = 255 * (row != 0)
             shared += row != 0
             rank = table[np.uintp(row * width + lane)]
@@ -239,9 +236,11 @@ def _add_surprise(table: Any, width: int, meanings: Any, others: Any, weights: A
         # Packed without gaps. The rows' last vectors go first, as the next row overwrites their padding.
         for first_lane in range(width - LANES, -1, -LANES):
             mask = _load(is_shared, first_lane)
-            for lane in range(count):
-                lanes = _both(_load(table, rows[lane] + first_lane), mask)
-                _store(cells, lane * count + first_lane, _plus(lanes, _all(_SIGNED)))
+            for place in range(shared):
+                lanes = _both(_load(table, rows[place] + first_lane), mask)
+                _store(cells, place * count + first_lane, _plus(lanes, _all(_SIGNED)))
+        size = shared * count
+        _store(cells, size, _all(_SIGNED))
         occurs[0] = occurs[255] = distinct = 0
         for first_rank in range(0, 256, LANES):
             bits = _bits(_load(occurs, first_rank))
@@ -331,7 +330,18 @@ def add_edits(own: Any, spelling: Any, others: Any, steps: Any, row_lengths: Any
             sums[other, lane] += table[start + np.uintp(lane)] * per_edit[length, lane] * weight
 
 
-@kernel()
+@kernel(fastmath={"reassoc"})
+def _row_totals(table: Any, row_lengths: Any, per_edit: Any, count: int) -> Any:
+    totals = np.empty(len(row_lengths))
+    for row in range(len(row_lengths)):
+        start, total = np.uintp(row * per_edit.shape[1]), 0.0
+        for lane in range(count):
+            total += table[start + np.uintp(lane)] * per_edit[row_lengths[row], lane]
+        totals[row] = total
+    return totals
+
+
+@kernel(fastmath={"reassoc"})
 def divided_distances(own: Any, spelling: Any, others: Any, steps: Any, row_lengths: Any, weights: Any) -> Any:
     """LDND between lists given as for `word_similarities`."""
     sounds, starts, alphabet = spelling
@@ -341,23 +351,27 @@ def divided_distances(own: Any, spelling: Any, others: Any, steps: Any, row_leng
         meanings, lengths, _ = _side_by_side(own[language], starts)
         count, width = len(meanings), len(lengths)
         _edit_distances(own[language], sounds, starts, alphabet, steps, table)
-        per_edit, sums = _per_edit(lengths, row_lengths), np.zeros(-(-count // 16) * 16)
+        per_edit, gaps = _per_edit(lengths, row_lengths), np.empty(count + 1, np.uintp)
+        # Each word's distances to all lanes are summed once. A pair takes off the lanes that it does not share.
+        row_totals = _row_totals(table, row_lengths, per_edit, count)
         for other in range(len(others)):
-            shared = weight = 0
+            missing = weight = 0
             same = weighted = total = 0.0
             for lane in range(count):
                 row = others[other, meanings[lane]]
-                start, length = np.uintp(np.intp(row) * width), row_lengths[row]
-                distance = table[start + np.uintp(lane)] * per_edit[length, lane]
+                distance = table[np.uintp(np.intp(row) * width + lane)] * per_edit[row_lengths[row], lane]
                 same += distance
                 weighted += distance * weights[meanings[lane]]
-                shared += row != 0
                 weight += (row != 0) * weights[meanings[lane]]
-                for each in range(len(sums)):
-                    sums[each] += table[start + np.uintp(each)] * per_edit[length, each]
-            for lane in range(count):
-                total += sums[lane] * (others[other, meanings[lane]] != 0)
-                sums[lane] = 0
+                total += row_totals[row]
+                gaps[np.uintp(missing)] = lane
+                missing += row == 0
+            for place in range(missing):
+                gap = gaps[place]
+                for lane in range(count):
+                    row = others[other, meanings[lane]]
+                    total -= table[np.uintp(np.intp(row) * width) + gap] * per_edit[row_lengths[row], gap]
+            shared = count - missing
             if total > same:
                 values[language, other] = (weighted / weight) / ((total - same) / (shared * (shared - 1)))
     return values

@@ -1,7 +1,7 @@
 """Word lists: forms, cognate judgements or both, for languages × meanings."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -100,11 +100,9 @@ def word_lists(
         forms = from_segments(forms)
     judgements = NO_ENTRIES
     if cognates is not None:
-        attested = np.zeros(len(meaning), dtype=bool)
-        if forms is not None:
-            attested[:] = [form.strip() not in GAPS for form in forms]
+        attested = _where(forms or [""] * len(meaning), lambda form: form.strip() not in GAPS)
         judgements = judged(Entries.of(language, meaning, cognates, loan), attested)
-        loan = loan | np.array([bool(_NEGATIVE.match(cell)) for cell in cognates], dtype=bool)
+        loan = loan | _where(cognates, _NEGATIVE.match)
     words = NO_ENTRIES if forms is None else variants(Entries.of(language, meaning, forms, loan))
     return WordLists(
         names=tuple(names), attributes=tuple(attributes), meanings=labels, forms=words, judgements=judgements
@@ -125,8 +123,11 @@ def from_segments(cells: Sequence[str]) -> list[str]:
 
 
 def marks_loan(cells: Sequence[str]) -> NDArray[np.bool_]:
-    distinct, codes = coded(cells)
-    return np.array([cell.strip().lower() not in _NOT_A_LOAN for cell in distinct], dtype=bool)[codes]
+    return _where(cells, lambda cell: cell.strip().lower() not in _NOT_A_LOAN)
+
+
+def _where(cells: Sequence[str], holds: Callable[[str], object]) -> NDArray[np.bool_]:
+    return np.fromiter(map(cache(holds), cells), bool, len(cells))
 
 
 def variants(cells: Entries, gaps: Set[str] = GAPS) -> Entries:
@@ -161,19 +162,22 @@ def judged(cells: Entries, attested: NDArray[np.bool_]) -> Entries:
     """
     distinct, codes = coded(cells.texts.tolist())
     sets = [_sets_in(cell) for cell in distinct]
-    has_set = np.array([bool(each) for each in sets], dtype=bool)[codes]
+    sizes = np.array([len(each) for each in sets], dtype=np.intp)
     is_empty = np.array([not cell.strip() for cell in distinct], dtype=bool)[codes]
-    judged_meanings = mask_of(cells.meaning[has_set], cells.meaning.max(initial=0) + 1)
-    unique = is_empty & attested & judged_meanings[cells.meaning]
-    listed = [
-        (row, label)
-        for row, (code, alone) in enumerate(zip(codes.tolist(), unique.tolist(), strict=True))
-        for label in ([UNIQUE] if alone else sets[code])
-    ]
-    source = cells.take(as_rows([row for row, _ in listed]))
-    labels = [label for _, label in listed]
+    judged_meanings = mask_of(cells.meaning[sizes[codes] > 0], cells.meaning.max(initial=0) + 1)
+    alone = np.flatnonzero(is_empty & attested & judged_meanings[cells.meaning])
+    labels = np.array([*(label for each in sets for label in each), UNIQUE], dtype=object)
     negative = np.array([label[:1] == "-" for label in labels], dtype=bool)
-    return Entries.of(source.language, source.meaning, labels, source.loan | negative)
+    ends = np.cumsum(sizes)[codes]
+    label = np.append(ranges(ends - sizes[codes], ends), np.full(len(alone), -1))
+    source = cells.take(np.append(np.repeat(np.arange(len(cells)), sizes[codes]), alone))
+    return Entries(source.language, source.meaning, labels[label], source.loan | negative[label])
+
+
+def ranges(starts: NDArray[Any], ends: NDArray[Any]) -> NDArray[np.intp]:
+    """All of `range(start, end)`, one after the other."""
+    counts = ends - starts
+    return np.repeat(ends - np.cumsum(counts), counts) + np.arange(counts.sum())
 
 
 def _sets_in(cell: str) -> list[str]:

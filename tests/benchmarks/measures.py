@@ -115,6 +115,10 @@ def bench_digrams(bench):
     against_script(bench, "digrams on 5,000 texts", ours, script)
 
 
+def asjp_lines(forms):
+    return "".join(f"{item} m\t{word} //\n" for item, word in enumerate(transcribed(forms, "ipa", "asjp").words, 1))
+
+
 def write_inputs(folder, size, meanings=200):
     """Random lists in IPA with their cognate sets, in each format. Returns the paths by format."""
     random = np.random.default_rng(0)
@@ -123,7 +127,6 @@ def write_inputs(folder, size, meanings=200):
     forms, sets = parts.sum(axis=2) + "n", random.geometric(0.3, (size, meanings)).clip(max=9)
     cells = [(row, meaning, forms[row, meaning], sets[row, meaning]) for row, meaning in np.ndindex(sets.shape)]
     binary = (sets[:, :, None] == np.arange(1, 10)).reshape(size, -1).astype(int).astype(str)
-    asjp = transcribed(forms[:, :100].ravel().tolist(), "ipa", "asjp").words
     files = {
         "LingPy": (
             "words.qlc",
@@ -148,10 +151,7 @@ def write_inputs(folder, size, meanings=200):
         ),
         "ASJP": (
             "lists.txt",
-            *(
-                f"L{at // 100}{{A.B|}}\n" * (at % 100 == 0) + f"{at % 100 + 1} m\t{word} //"
-                for at, word in enumerate(asjp)
-            ),
+            *(f"L{row}{{A.B|}}\n" + asjp_lines(forms[row, :100].tolist()) for row in range(size)),
         ),
         **{row: (f"texts/{row}.txt", *[" ".join(forms[row]) + "."] * 10) for row in range(size)},
     }

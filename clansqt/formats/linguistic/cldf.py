@@ -18,7 +18,7 @@ from clansqt.model.attributes import Attribute
 from clansqt.model.cells import coded
 from clansqt.model.features import FeatureTable
 from clansqt.model.recipe import Note, ReadOptions
-from clansqt.model.wordlists import NO_ENTRIES, UNIQUE, Entries, WordLists, from_segments, marks_loan
+from clansqt.model.wordlists import NO_ENTRIES, UNIQUE, Entries, WordLists, from_segments, marks_loan, ranges
 
 _COMPANIONS = re.compile(r"\.(?:csv|tsv|bib|json|md|zip)$|^requirements\.txt$", re.IGNORECASE)
 _CLASSIFICATION = re.compile("clade|classification|lineage", re.IGNORECASE)
@@ -135,11 +135,10 @@ def _judgements(data: DataSet, forms: Component, entries: Entries, form_of_entry
     if cognates:
         judged = _references(cognates, "formReference", forms)[judged]
     starts, ends = np.searchsorted(form_of_entry, judged), np.searchsorted(form_of_entry, judged, "right")
-    counts = ends - starts
-    with_set = np.repeat(ends - np.cumsum(counts), counts) + np.arange(counts.sum())
+    with_set = ranges(starts, ends)
     in_judged_meaning = np.isin(entries.meaning, entries.meaning[with_set])
     alone = np.flatnonzero(in_judged_meaning & (entries.texts != "") & ~mask_of(with_set, len(entries)))
-    texts = np.append(np.repeat(np.array(labels, dtype=object), counts), np.full(len(alone), UNIQUE, object))
+    texts = np.append(np.repeat(np.array(labels, dtype=object), ends - starts), np.full(len(alone), UNIQUE, object))
     return replace(entries.take(np.append(with_set, alone)), texts=texts)
 
 
