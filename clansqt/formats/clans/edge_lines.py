@@ -15,7 +15,8 @@ from clansqt.core import limits
 from clansqt.core.progress import in_blocks
 from clansqt.formats.clans.blocks import Piece, lines_of
 from clansqt.formats.clans.values import number
-from clansqt.formats.numbers.floats import WORTH_COMPILING, format_floats
+from clansqt.formats.numbers.floats import WORTH_COMPILING, float_or_nan
+from clansqt.formats.pair_lines import pair_lines
 from clansqt.model.arrays import Floats, Rows, as_rows
 from clansqt.model.pairs import Kind, PairList
 
@@ -113,10 +114,11 @@ def _any_lines(piece: Piece, size: int = limits.MAX_ITEMS, signed: bool = True) 
     first, second, values = [], [], []
     for line in lines_of([piece]):
         fields = line.text.replace(":", " ").split()
-        if len(fields) < 3 or not all(field.isdecimal() and len(field) < 20 for field in fields[:2]):
+        ends = [float_or_nan(field) for field in fields[:2]]
+        if len(fields) < 3 or not all(end >= 0 and end.is_integer() for end in ends):
             form = _FORMS[piece.block]
             raise line.error(f"{line.quoted} is not two item numbers and a value, as in “{form}”.")
-        i, j = int(fields[0]), int(fields[1])
+        i, j = map(int, ends)
         if max(i, j) >= size:
             numbering = f" They are numbered from 0 to {size - 1}." if size < limits.MAX_ITEMS else ""
             raise line.error(f"There is no item {max(i, j)}.{numbering}")
@@ -131,18 +133,14 @@ def _any_lines(piece: Piece, size: int = limits.MAX_ITEMS, signed: bool = True) 
 
 
 def edge_lines(block: str, first: Rows, second: Rows, values: Floats) -> Iterator[bytes | memoryview]:
-    """The block's lines, a run at a time. The values must be finite."""
+    """The block's lines, a run at a time. The values must be finite, and `first` below `second`."""
     separator = b":" if block == "hsp" else b" "
+    if len(values) <= WORTH_COMPILING:
+        numbers = np.array([b"%d" % row for row in range(second.max(initial=0) + 1)], object)
+        return pair_lines(b"%b %b" + separator + b"%b\n", numbers, first, second, values)
+    from clansqt.formats.numbers.printing import print_edge_lines
 
-    def by_library(start: int, stop: int) -> bytes | memoryview:
-        numbers = format_floats(values[start:stop])[1:-1].split(b",")
-        rows = zip(first[start:stop].tolist(), second[start:stop].tolist(), numbers, strict=True)
-        return b"".join(map((b"%d %d" + separator + b"%b\n").__mod__, rows))
-
-    def by_kernel(start: int, stop: int) -> bytes | memoryview:
-        from clansqt.formats.numbers.printing import print_edge_lines
-
+    def printed(start: int, stop: int) -> memoryview:
         return print_edge_lines(first[start:stop], second[start:stop], separator, values[start:stop])
 
-    printed = by_kernel if len(values) > WORTH_COMPILING else by_library
     return in_blocks("Saving the pairs", len(values), _LINES_AT_ONCE, printed)

@@ -69,6 +69,7 @@ _PASSED = {
     **dict.fromkeys(("autosaveinterval", "groupsize"), _WHOLE),
 }
 """Java CLANS's own settings, which it gets back if it can read them."""
+_BREAKS_A_BLOCK = re.compile(r"(?m)[\0\r\ud800-\udfff]|^[^\S\n]*</?\w+>[ \t]*$")
 
 
 def with_parameters(document: Document, given: Parameters, remarks: Remarks) -> Document:
@@ -161,7 +162,7 @@ def parameters_of(document: Document) -> dict[str, str]:
         if (value := getattr(style, field)) is not None:
             listed[key] = colour_text(value) if default == _BLACK else str(Style.options()[field].type(value))
     for key, text in document.foreign.items():
-        if key in PASSED_BLOCKS:
+        if key in PASSED_BLOCKS and not _BREAKS_A_BLOCK.search(text):
             listed[key] = text
         elif key in _PASSED and re.fullmatch(_PASSED[key], one_line(text)):
             listed[key] = one_line(text)

@@ -1,5 +1,8 @@
 """Small .clans files and documents, and a comparison that misses nothing."""
 
+import json
+import re
+import zlib
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 
@@ -76,6 +79,15 @@ def reopened(document, folder):
     reading = read(folder / "saved.clans")
     assert (reading.notes, reading.set_aside) == ((), ())
     return reading.content
+
+
+def forged(text, name, change):
+    """With one record's head changed, under a fitting checksum."""
+    line = re.search(rf"(?m)^#clansqt 1 {name} \w+ (.*)$", text)
+    head = json.loads(line[1])
+    change(head)
+    body = json.dumps(head)
+    return text.replace(line[0], f"#clansqt 1 {name} {zlib.crc32((name + body).encode()):08x} {body}")
 
 
 def rows_of(pairs):

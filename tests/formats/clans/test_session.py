@@ -1,9 +1,7 @@
-import json
 import re
 import shutil
 import subprocess
 import sys
-import zlib
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum
@@ -28,7 +26,7 @@ from clansqt.model.pairs import Kind, PairList, PairMatrix
 from clansqt.model.recipe import Note, Recipe
 from clansqt.workflows.opening import make_recipe, open_recipe
 from tests.documents import families, pair_list
-from tests.formats.clans.maps import ODD_NAMES, assert_same, full_document, read, read_text, reopened, rows_of
+from tests.formats.clans.maps import ODD_NAMES, assert_same, forged, full_document, read, read_text, reopened, rows_of
 
 VERSION_1 = Path(__file__).with_name("version-1.clans")
 
@@ -47,15 +45,6 @@ def without_records(text):
 def as_others_see(document, folder):
     write_clans(document, folder / "saved.clans")
     return read_text(folder, without_records((folder / "saved.clans").read_text("utf-8"))).content
-
-
-def forged(text, name, change):
-    """With one record's head changed, under a fitting checksum."""
-    line = re.search(rf"(?m)^#clansqt 1 {name} \w+ (.*)$", text)
-    head = json.loads(line[1])
-    change(head)
-    body = json.dumps(head)
-    return text.replace(line[0], f"#clansqt 1 {name} {zlib.crc32((name + body).encode()):08x} {body}")
 
 
 def test_a_session_of_version_1_opens_whole(tmp_path):
