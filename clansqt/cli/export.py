@@ -2,7 +2,6 @@
 
 import argparse
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from clansqt.cli.flags import add_flags, given
@@ -16,6 +15,7 @@ from clansqt.model.figure import Figure
 from clansqt.model.style import Style
 from clansqt.model.views import VIEW_NAMES, VIEW_SETTINGS, VIEW_TITLES
 from clansqt.workflows.figures import PICTURE_KINDS, export_figure, picture_kind, required_kind, with_style
+from clansqt.workflows.layout import with_layout
 from clansqt.workflows.saving import save
 from clansqt.workflows.views import notes_of, with_view
 
@@ -89,11 +89,7 @@ def _check_flags(arguments: argparse.Namespace) -> None:
 
 
 def _adjusted(document: Document, arguments: argparse.Namespace) -> Document:
-    rule = given(arguments, EdgeRule)
-    if "cutoff" in rule:
-        # Otherwise the file's strongest links would override the cutoff that was asked for.
-        rule.setdefault("strongest", 0)
-    document = with_style(document.changed(rule=replace(document.rule, **rule)), **given(arguments, Style))
+    document = with_style(with_layout(document, **given(arguments, EdgeRule)), **given(arguments, Style))
     if arguments.view == "map":
         return document
     document = with_view(document, arguments.view, **given(arguments, VIEW_SETTINGS[arguments.view]))

@@ -46,7 +46,8 @@ def name_labels(
     return Labels(
         positions,
         _LazyTexts(rows, text_of, style.label_length),
-        ink(0.9),
+        # A name at the end of a leader is matched to its point by the colour.
+        looks.name_colours if directions is None else ink(0.9),
         directions,
         gaps=looks.sizes[looks.tops] / 2 + 2,
         rows=rows,
@@ -89,7 +90,7 @@ def group_labels(document: Document, positions: Points, looks: Looks) -> Labels:
 
 
 def _gathering_places(positions: Points, members: list[Rows]) -> tuple[Points, Points]:
-    """Where most members of each group are, and how far they lie from there.
+    """For each group a member where most of them are, and how far they lie from there.
 
     A plain mean would fall in the void between the parts of a scattered group.
     """
@@ -102,5 +103,6 @@ def _gathering_places(positions: Points, members: list[Rows]) -> tuple[Points, P
     nearness = np.exp(-distances / reach)
     central = np.arange(len(members)), nearness.sum(axis=2).argmax(axis=1)
     weights = nearness[central]
-    places = np.einsum("gs,gsd->gd", weights, samples) / weights.sum(axis=1, keepdims=True)
-    return places, np.sqrt(np.median(distances[central], axis=1))
+    middles = np.einsum("gs,gsd->gd", weights, samples) / weights.sum(axis=1, keepdims=True)
+    nearest = np.square(samples - middles[:, None]).sum(axis=2).argmin(axis=1)
+    return samples[central[0], nearest], np.sqrt(np.median(distances[central], axis=1))

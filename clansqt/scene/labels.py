@@ -24,12 +24,18 @@ _CELL = 3
 _PADDING = 2.0
 _DISTANCES = np.array([0, 9, 20, 34, 52, 76, 108, 150, 210])
 _ANGLES = np.radians([0, 180, -90, 90, -45, -135, 45, 135, -20, -160, 20, 160, -70, -110, 70, 110])
-_HEADINGS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_DISTANCES), 1))
+_TWISTS = np.radians([0, 0, 0, 8, -7, 13, -12, 4, -3])
+"""Each ring is turned a little, so that long leaders do not lie on each other."""
+_SLOT_ANGLES = (_TWISTS[:, None] + _ANGLES).ravel()
+_HEADINGS = np.column_stack([np.cos(_SLOT_ANGLES), np.sin(_SLOT_ANGLES)])
 _SIDES = _HEADINGS / np.abs(_HEADINGS).max(axis=1, keepdims=True)
 _REACHES = np.repeat(_DISTANCES, len(_ANGLES))
 _SLOT_COSTS = _REACHES + np.tile(np.arange(len(_ANGLES)) * 0.25, len(_DISTANCES))
-_COST_OF_COVERED_CELL = 4
+_COST_OF_COVERED_CELL = 8
+_NEARBY, _COST_OF_NEARBY_CELL = 16, 0.5
 _GROUP_LABELS_SHARE_OF_VIEW = 0.07
+_COST_OF_CROSSING = 80
+_FEW_CELLS = 4
 _ALWAYS_NAMED_GROUPS = 5
 _LEADER_FROM = 9
 
@@ -97,6 +103,10 @@ class Placer:
         seen = np.flatnonzero(self.projection.area.holds(x, y))
         if len(seen) > _FEW:
             seen = seen[self._one_a_cell(layer, x[seen], y[seen])]
+        elif layer.rows is not None and layer.directions is None:
+            # Points that stand alone choose first; the names of a crowd need leaders anyway.
+            places = x[seen] + 1j * y[seen]
+            seen = seen[np.argsort((np.abs(places - places[:, None]) < 2 * _NEARBY).sum(axis=1), kind="stable")]
         if layer.rows is not None and len(selection):
             seen = seen[np.argsort(~np.isin(layer.rows[chosen[seen]], selection), kind="stable")]
         return chosen[seen], np.column_stack([x[seen], y[seen]]).astype(float)
@@ -159,9 +169,15 @@ class Placer:
         middles = touches + _SIDES[:count] * halves[:, None]
         covered = self._covered_cells(middles, halves[:, None])
         costs = _SLOT_COSTS[:count] + _COST_OF_COVERED_CELL * covered
-        if crowded and layer.groups is not None:
+        # Far from its own point, a label beside other points would be taken for theirs.
+        far = np.flatnonzero(_REACHES[:count] > 2 * _NEARBY)
+        costs[:, far] += _COST_OF_NEARBY_CELL * self._covered_cells(middles[:, far], halves[:, None] + _NEARBY)
+        if layer.groups is None:
+            # A name may cover its point's neighbours, but it does not travel to hide others.
+            costs[(covered > _FEW_CELLS) & (_REACHES[:count] > 0)] = np.inf
+        elif crowded:
             # Not all groups can be named anyway, so only the largest may hide points.
-            costs[_ALWAYS_NAMED_GROUPS:][covered[_ALWAYS_NAMED_GROUPS:] > 2] = np.inf
+            costs[_ALWAYS_NAMED_GROUPS:][covered[_ALWAYS_NAMED_GROUPS:] > _FEW_CELLS] = np.inf
         room = np.array([area.width, area.height]) / 2 - halves
         costs[(np.abs(middles - area.middle) > room[:, None]).any(axis=2)] = np.inf
 
@@ -181,6 +197,8 @@ class Placer:
             if (last := self.before.get((number, index), count)) < count:
                 costs[place, last] -= 60
             cost = np.where(self._blocked(middles[place], half), np.inf, costs[place])
+            if layer.groups is not None and not crowded:
+                cost += _COST_OF_CROSSING * self._crosses(anchors[place], touches[place])
             if cost[slot := int(cost.argmin())] == np.inf:
                 continue
             self.slots[number, index] = slot
@@ -194,6 +212,11 @@ class Placer:
         reach_x = half[0] + widths * np.abs(cosines) + heights * np.abs(sines)
         reach_y = half[1] + widths * np.abs(sines) + heights * np.abs(cosines)
         return ((np.abs(middles[:, :1] - x) < reach_x) & (np.abs(middles[:, 1:] - y) < reach_y)).any(axis=1)
+
+    def _crosses(self, start: Floats, stops: Floats) -> NDArray[np.bool_]:
+        """Whether each leader would run through a label."""
+        spots = start + np.linspace(0.2, 0.9, 6)[:, None, None] * (stops - start)
+        return self._blocked(spots.reshape(-1, 2), np.full(2, _PADDING)).reshape(len(spots), -1).any(axis=0)
 
     def _keep(self, label: PlacedLabel, shape: tuple[float, ...]) -> None:
         self._taken[len(self.placed)] = shape

@@ -14,11 +14,12 @@ from clansqt.model.document import Document
 from clansqt.model.groups import GroupSet
 from clansqt.model.style import Style
 from clansqt.scene.layers import ColourBar, Key, Legend
-from clansqt.scene.theme import AUTOMATIC_RIM, Colours, paper, soft, tone
+from clansqt.scene.theme import AUTOMATIC_RIM, Colours, ink, paper, soft, tone
 
 UNGROUPED = tone(0.47)
 _ONLY_COLOUR = tone(0.87)
 _PARTING = paper(0.8)
+_OPAQUE = np.array([0, 0, 0, 255], dtype=np.uint8)
 _MISSING = soft(0.35)
 _UNDER_RIM = 5
 
@@ -37,6 +38,8 @@ class Looks:
     outline_width: float
     tops: Rows
     """For each place, its top marker."""
+    name_colours: Colours
+    """For each place."""
     members: dict[int, Rows]
     """The places that show each group's marker, by the group's index."""
     names: dict[int, str]
@@ -139,6 +142,7 @@ def _looks(
         outlines,
         thin_outline if style.outline_width is None else style.outline_width,
         tops,
+        np.where((grouped & (not colour_by))[:, None], colours[tops] | _OPAQUE, np.array(ink(0.9), np.uint8)),
         members,
         names,
         Legend(title, keys),

@@ -15,7 +15,7 @@ from clansqt.scene.theme import Colours
 __all__ = ["item_colours", "item_labels", "item_legends", "item_markers", "name_labels"]
 
 ALL_LABELLED_UP_TO = 150
-_SELECTED_LABELLED_UP_TO = 30
+_SELECTED_LABELLED_UP_TO = 8
 
 
 def item_markers(document: Document, positions: Points, rows: Rows | None = None) -> Markers:

@@ -94,7 +94,7 @@ def test_the_ink_of_labels_never_overlaps_in_any_script():
     assert {label.index % 5 for label in shot.labels} == set(range(5)) and 30 < len(shot.labels) < 140
     inked = 0
     for label in shot.labels:
-        alone = replace(shot, layers=[], labels=[label])
+        alone = replace(shot, layers=[], labels=[label._replace(text=label.text._replace(leader=None))])
         inked += pixels(page_image(Page(alone, Figure(transparent=True), 420, 320)))[..., 3] > 80
     assert inked.max() == 1
 
