@@ -2,6 +2,7 @@
 
 import re
 from html import escape
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from clansqt.model.document import Document
 from clansqt.model.edges import passing
 from clansqt.model.names import distinct_names
 
+_BLOCK = 10_000
 _SPAN = 1000
 """Both programs take coordinates for pixels."""
 _UNGROUPED = (128, 128, 128, 255)
@@ -23,7 +25,7 @@ _CHANNELS = ("r", "g", "b")
 _EDGE = b'<edge source="%b" target="%b"><data key="weight">%b</data><data key="value">%b</data></edge>\n'
 
 
-def write_graphml(document: Document, path: Path) -> None:
+def write_graphml(document: Document, path: str | PathLike[str]) -> None:
     """The items in scope, and the edges that pass the cutoff. An edge's weight is its attraction."""
     standard = _standard_columns(document)
     columns = [*standard, *describing_columns(document)]
@@ -44,12 +46,12 @@ def write_graphml(document: Document, path: Path) -> None:
     ids = np.array([b"n%d" % row for row in document.rows.tolist()], object)
     with replacing(Path(path)) as stream:
         stream.write("\n".join(head).encode())
-        for place, node in enumerate(ids):
-            if place % 1000 == 0:
-                report("Writing items", place, len(ids))
-            cells = zip(keys, (_cell(column, place) for column in columns), strict=True)
-            data = "".join(f'<data key="{key}">{text}</data>' for key, text in cells if text)
-            stream.write(b'<node id="%b">%b</node>\n' % (node, data.encode()))
+        for start in range(0, len(ids), _BLOCK):
+            report("Writing items", start, len(ids))
+            block = slice(start, start + _BLOCK)
+            cells = (_elements(key, Attribute("", each.values[block])) for key, each in zip(keys, columns, strict=True))
+            for node, *data in zip(ids[block], *cells, strict=True):
+                stream.write(b'<node id="%b">%b</node>\n' % (node, "".join(data).encode()))
         weights, values = edges.attraction.astype(float).round(7), pairs.merged[passing(pairs, document.rule)]
         stream.writelines(pair_lines(_EDGE, ids, edges.first, edges.second, weights, values))
         stream.write(b"</graph>\n</graphml>\n")
@@ -67,9 +69,10 @@ def _standard_columns(document: Document) -> list[Attribute]:
     return [*columns, Attribute.of_texts("color", ("#" + colour.tobytes().hex() for colour in colours))]
 
 
-def _cell(column: Attribute, place: int) -> str:
-    text = column.text(place)
-    return text.replace("inf", "Infinity") if column.is_numeric else _xml(text)
+def _elements(key: str, column: Attribute) -> list[str]:
+    texts = column.texts()
+    spelled = {text: text.replace("inf", "Infinity") if column.is_numeric else _xml(text) for text in set(texts)}
+    return [text and f'<data key="{key}">{spelled[text]}</data>' for text in texts]
 
 
 def _xml(text: str) -> str:

@@ -1,6 +1,7 @@
 """A table with a row for each item: its place, its groups and its attributes."""
 
 from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -46,7 +47,7 @@ def _membership(groups: GroupSet, size: int) -> Attribute:
     return Attribute.of_texts(groups.name, map("; ".join, labels))
 
 
-def write_item_table(document: Document, path: Path) -> None:
+def write_item_table(document: Document, path: str | PathLike[str]) -> None:
     path = Path(path)
     delimiter = _DELIMITERS.get(path.suffix.lower())
     if delimiter is None:

@@ -17,6 +17,7 @@ PHYLA = {
     "a synonym [HUMAN]": "Chordata",
     "WP_1 [acyl-carrier-protein] synthase [Bacillus subtilis subsp. novus X1]": "Bacillota",
     "WP_2 [[Clostridium] innocuum]": "Bacillota",
+    "after a name with an open quote [NA]": "Bacillota",
     "Bacillus_subtilis_168": "Bacillota",
     "a bacterium or a stick insect [Bacillus]": "",
     "unknown [Nessiteras rhombopteryx]": "",
@@ -25,7 +26,7 @@ PHYLA = {
 
 @pytest.fixture
 def document():
-    return families(3, 3).changed(names=tuple(PHYLA))
+    return families(2, 5).changed(names=tuple(PHYLA))
 
 
 @pytest.mark.parametrize("form", ["folder", "names.dmp", "gztar", "zip"])
@@ -34,7 +35,7 @@ def test_organisms_are_found_in_the_names(document, tmp_path, form):
     place = {"folder": folder, "names.dmp": folder / form}.get(form)
     grouped, notes = grouped_by_taxonomy(document, place or Path(shutil.make_archive(folder, form, folder)))
     assert grouped.attribute("NCBI phylum").texts() == list(PHYLA.values())
-    assert {group.name: len(group.rows) for group in grouped.groups.groups} == {"Chordata": 4, "Bacillota": 3}
+    assert {group.name: len(group.rows) for group in grouped.groups.groups} == {"Chordata": 4, "Bacillota": 4}
     assert grouped.attribute("NCBI domain").text(0) == "Eukaryota"
     assert grouped.attribute("NCBI lineage").text(0) == "Eukaryota; Chordata; Homo; Homo sapiens"
     assert sorted(name for note in notes for name in note.items) == sorted(list(PHYLA)[-2:])

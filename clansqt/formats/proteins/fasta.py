@@ -54,7 +54,7 @@ def read_sequences(files: Sequence[InputFile]) -> tuple[Sequences, tuple[Note, .
                 gapped.append(name)
             names.append(name)
             sequences.append(plain.rstrip("*"))
-            origins.append(file.name)
+        origins += [file.name] * (len(names) - len(origins))
         limits.check_items(len(names), file.path)
     notes = (
         Note("Alignment gaps were removed from these sequences.", tuple(gapped)),

@@ -14,8 +14,8 @@ from clansqt.core.errors import UserError
 from clansqt.core.progress import report
 from clansqt.formats.files import InputFile, gather
 from clansqt.formats.named_pairs import CellBlock, cell_blocks
-from clansqt.formats.numbers.floats import parse_floats
 from clansqt.formats.numbers.named_cells import caseless_digests
+from clansqt.formats.numbers.parsing import parse_spans
 from clansqt.model.arrays import Floats
 
 _PARTS = ("names.dmp", "nodes.dmp", "merged.dmp")
@@ -106,6 +106,10 @@ def _blocks(file: InputFile, columns: tuple[int, int, int]) -> Iterator[CellBloc
     return cell_blocks(file, separator="\t", columns=columns, comments=())
 
 
+def _numbers(data: NDArray[np.uint8], starts: NDArray, stops: NDArray) -> Floats:
+    return parse_spans(np.frombuffer(data.data.toreadonly(), np.uint8), starts, stops)
+
+
 def _as_ids(numbers: Floats, file: InputFile) -> NDArray[np.intp]:
     if not ((numbers > 0) & (numbers < _MAX_ID)).all():
         raise UserError(f"Taxon ids must be numbers from 1 to {_MAX_ID:,}.", file.path)
@@ -133,7 +137,7 @@ class _Texts:
 def _read_nodes(file: InputFile) -> tuple[NDArray[np.int32], _Texts]:
     ranks, children, parents = _Texts(), [], []
     for data, starts, stops, values in _blocks(file, (0, 4, 2)):
-        children.append(_as_ids(parse_floats(data, starts[0], stops[0]), file))
+        children.append(_as_ids(_numbers(data, starts[0], stops[0]), file))
         parents.append(_as_ids(values, file))
         ranks.add(children[-1], data, starts[1], stops[1])
     ids = np.concatenate(children)
@@ -171,7 +175,7 @@ def _read_merged(file: InputFile | None, ids: Collection[int]) -> dict[int, int]
     if file is None or not ids:
         return merged
     for data, starts, stops, values in _blocks(file, (0, 1, 2)):
-        old = parse_floats(data, starts[0], stops[0])
+        old = _numbers(data, starts[0], stops[0])
         wanted = np.isin(old, list(ids))
         merged.update(zip(map(int, old[wanted]), _as_ids(values[wanted], file).tolist(), strict=True))
     return merged

@@ -43,8 +43,9 @@ class _Search:
 def search(sequences: Sequence[str], settings: SearchSettings, residues: int, known: int) -> Iterator[Hits]:
     """Each pair once, but for those among the first `known` sequences."""
     lengths = np.fromiter(map(len, sequences), np.int64, len(sequences))
-    # Lanes run until their longest target ends, so sequences of like length go together.
-    order = as_rows(np.lexsort((lengths, np.arange(len(sequences)) >= known)))
+    # Lanes run until their longest target ends, so sequences of like length go together. With the
+    # longest first, a giant is a query to the others, and holds up no lanes.
+    order = as_rows(np.lexsort((-lengths, np.arange(len(sequences)) >= known)))
     encoded, significance = _prepared([sequences[row] for row in order], settings, residues)
     shared = _Search(encoded, order, _tiles(encoded, known), settings, significance)
     return spread("Aligning sequences", len(shared.tiles), 1, _search_tile, shared)
@@ -69,7 +70,7 @@ def _tiles(sequences: Encoded, known: int) -> NDArray[np.int64]:
     tiles = [np.empty((0, 3), np.int64)]
     for target in range(known, len(lengths), LANES):
         end = min(target + LANES, len(lengths))
-        cells = int(bounds[end]) * int(lengths[end - 1]) * LANES
+        cells = int(bounds[end]) * int(lengths[target]) * LANES
         parts = max(cells // _TILE_CELLS, end // _TILE_QUERIES) + 1
         cuts = np.unique(np.searchsorted(bounds, np.linspace(0, bounds[end], parts + 1)))
         tiles.append(np.column_stack([cuts[:-1], cuts[1:], np.full(len(cuts) - 1, target)]))
