@@ -2,14 +2,13 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from clansqt.cli.flags import add_flags, given
 from clansqt.cli.inputs import add_input, print_notes, read_input
 from clansqt.model.edges import EdgeRule
 from clansqt.model.forces import Forces
-from clansqt.workflows.layout import complete, scattered, start_run
+from clansqt.workflows.layout import complete, scattered, start_run, with_layout
 from clansqt.workflows.saving import save
 from clansqt.workflows.stability import with_stability
 
@@ -30,15 +29,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    document = read_input(arguments)
-    rule, forces = given(arguments, EdgeRule), given(arguments, Forces)
-    if "cutoff" in rule:
-        # Otherwise the file's strongest links would override the cutoff that was asked for.
-        rule.setdefault("strongest", 0)
-    document = document.changed(rule=replace(document.rule, **rule), forces=replace(document.forces, **forces))
+    options = given(arguments, EdgeRule) | given(arguments, Forces)
+    document = with_layout(read_input(arguments), **options)
     if arguments.seed is not None:
-        document = scattered(document, arguments.seed)
-        document = document.changed(forces=replace(document.forces, **forces))
+        # A restart resets the temperature, which a flag may set.
+        document = with_layout(scattered(document, arguments.seed), **options)
     classic = arguments.rounds is not None
     layout = complete(start_run(document, classic=classic, rounds=arguments.rounds))
     document = layout.applied_to(document)

@@ -23,7 +23,7 @@ class ClassicRun(Run):
 
     def _advance(self) -> None:
         forces, field, moved = self._forces, self._field, new_quads(len(self._nodes))
-        field.update(self._nodes, field.least_floors)
+        field.update_net(self._nodes)
         self._temperature *= forces.cooling
         factor = self._temperature * (2 - forces.dampening)
         moves.classic_move(self._nodes, field.net, float(forces.max_move), factor, moved)

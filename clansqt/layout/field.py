@@ -11,6 +11,7 @@ from clansqt.model.arrays import mask_of, places_of, rows_of
 from clansqt.model.edges import Edges
 from clansqt.model.forces import Forces
 
+_LEAST_FLOOR = 1e-16
 _SAMPLE = 2000
 _SAMPLED_FROM = 10_000
 
@@ -37,7 +38,7 @@ class Field:
         self._repel = repulsion.fastest(size, self._moving, forces)
         self.push, self._pull, self._strut_push, self.net = (new_quads(size) for _ in range(4))
         # Below this squared distance the push would overflow.
-        least = max(1e-16, 1e-25 ** (2 / (forces.repulsion_exponent + 1)))
+        least = max(_LEAST_FLOOR, 1e-25 ** (2 / (forces.repulsion_exponent + 1)))
         self.least_floors = np.full((size, 1), least, dtype=np.float32)
 
     def update(self, nodes: Quads, floors: Singles, rough: bool = False) -> float:
@@ -50,6 +51,16 @@ class Field:
             self.struts.reweigh(nodes)
             self.struts.stretch(nodes, self._strut_push)
         return self._imbalance(nodes, self.push, self.movable, self.net)
+
+    def update_net(self, nodes: Quads) -> None:
+        """Compute `net` alone, by the exact law. On a small dense map one pass over the pairs does it."""
+        forces, springs = self.forces, self.springs
+        exact = isinstance(self._repel, repulsion.Exact) and len(self._moving) == len(nodes)
+        if not (exact and isinstance(springs, DenseSprings) and forces.repulsion_exponent == 1 and not self.struts):
+            self.update(nodes, self.least_floors)
+            return
+        springs.pull_and_push(nodes, (float(forces.attraction), float(forces.repulsion), _LEAST_FLOOR), self.net)
+        self.net -= np.float32(forces.gravity) * nodes
 
     def true_imbalance(self, nodes: Quads) -> float:
         """With exact forces, at the nodes of the last `update`.

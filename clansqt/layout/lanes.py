@@ -174,6 +174,12 @@ claim = _primitive(
 
 
 @helper
+def gathered_axes(nodes: Any, rows: Any, start: int, stop: int) -> Any:
+    x, y = gathered(nodes, rows, start, stop, 0), gathered(nodes, rows, start, stop, 1)
+    return x, y, gathered(nodes, rows, start, stop, 2)
+
+
+@helper
 def scatter(out: Any, rows: Any, start: int, stop: int, x: Any, y: Any, z: Any, w: Any) -> None:
     """The opposite of `gathered`, for all four columns."""
     for each in range(WIDTH):

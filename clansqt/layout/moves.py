@@ -51,7 +51,7 @@ def classic_move(nodes: Quads, force: Quads, longest: float, factor: float, out:
         x, y, z = _triple(force, row, 1 / len(nodes))
         scale = factor * _shortening(x, y, z, longest) / len(nodes)
         for axis in range(3):
-            out[row, axis] = _within(nodes[row, axis] + force[row, axis] * scale, FARTHEST)
+            out[row, axis] = _within(nodes[row, axis] + _within(force[row, axis] * scale, FARTHEST), FARTHEST)
 
 
 @lean_kernel()

@@ -1,4 +1,6 @@
-"""The attraction kernels. Both write the weighted graph's Laplacian times `nodes` to `out`."""
+"""The attraction kernels. The first two write the weighted graph's Laplacian times `nodes` to `out`."""
+
+from typing import Any
 
 import numba
 
@@ -7,9 +9,10 @@ from clansqt.layout.arrays import Quads, Singles
 from clansqt.layout.lanes import (
     WIDTH,
     claim,
-    gathered,
+    gathered_axes,
     lane,
     lanes_at,
+    larger,
     lean_kernel,
     prefetch,
     put_quad,
@@ -56,8 +59,7 @@ def pull_panels(tickets: Tickets, panels: Singles, rows: Rows, nodes: Quads, out
         if panel >= panels.shape[0]:
             return
         start = panel * WIDTH
-        x, y = gathered(nodes, rows, start, size, 0), gathered(nodes, rows, start, size, 1)
-        z = gathered(nodes, rows, start, size, 2)
+        x, y, z = gathered_axes(nodes, rows, start, size)
         along_x = along_y = along_z = zero = spread(0.0)
         for source in range(size):
             prefetch(panels, (panel * size + source) * WIDTH + _AHEAD)
@@ -66,3 +68,21 @@ def pull_panels(tickets: Tickets, panels: Singles, rows: Rows, nodes: Quads, out
             along_y += (y - lane(point, 1)) * weight
             along_z += (z - lane(point, 2)) * weight
         scatter(out, rows, start, size, along_x, along_y, along_z, zero)
+
+
+@lean_kernel()
+def pull_and_push(tickets: Tickets, panels: Singles, rows: Rows, nodes: Quads, law: Any, out: Quads) -> None:
+    """Both forces for exponents of 1, in the time of the push alone. `law` is their factors and the least d²."""
+    size, (attraction, repulsion, floor) = nodes.shape[0], law
+    while True:
+        panel = claim(tickets)
+        if panel >= panels.shape[0]:
+            return
+        x, y, z = gathered_axes(nodes, rows, panel * WIDTH, size)
+        along_x = along_y = along_z = zero = spread(0.0)
+        for source in range(size):
+            point, weight = quad_at(nodes, source), lanes_at(panels, panel, source * WIDTH)
+            dx, dy, dz = x - lane(point, 0), y - lane(point, 1), z - lane(point, 2)
+            strength = repulsion / larger(dx * dx + dy * dy + dz * dz, floor) - weight * attraction
+            along_x, along_y, along_z = along_x + dx * strength, along_y + dy * strength, along_z + dz * strength
+        scatter(out, rows, panel * WIDTH, size, along_x, along_y, along_z, zero)

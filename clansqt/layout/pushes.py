@@ -14,6 +14,7 @@ from clansqt.layout.lanes import (
     WIDTH,
     claim,
     gathered,
+    gathered_axes,
     helper,
     lane,
     larger,
@@ -44,14 +45,8 @@ def _falloff(inverse_square: Any, exponent: int) -> Any:
 
 
 @helper
-def _targets(nodes: Quads, floors: Singles, rows: Rows, start: int, stop: int) -> Any:
-    x, y = gathered(nodes, rows, start, stop, 0), gathered(nodes, rows, start, stop, 1)
-    return x, y, gathered(nodes, rows, start, stop, 2), gathered(floors, rows, start, stop, 0)
-
-
-@helper
 def _from_points(targets: Any, points: Quads, start: int, stop: int, law: Any) -> Any:
-    x, y, z, floor = targets
+    (x, y, z), floor = targets
     exponent, solid = law
     along_x = along_y = along_z = crowding = spread(0.0)
     if exponent == 1 and not solid:
@@ -81,7 +76,7 @@ def push_exactly(tickets: Tickets, nodes: Quads, floors: Singles, rows: Rows, la
         start = claim(tickets) * WIDTH
         if start >= rows.size:
             return
-        targets = _targets(nodes, floors, rows, start, rows.size)
+        targets = gathered_axes(nodes, rows, start, rows.size), gathered(floors, rows, start, rows.size, 0)
         x = y = z = crowding = spread(0.0)
         for first in range(0, size, _LONGEST_SUM):
             last = first + _LONGEST_SUM
@@ -93,7 +88,7 @@ def push_exactly(tickets: Tickets, nodes: Quads, floors: Singles, rows: Rows, la
 @helper
 def _from_cells(targets: Any, cells: Quads, lists: Rows, count: int, law: Any) -> Any:
     """The force law's Taylor series about each far cell's centre, to the second order."""
-    x, y, z, floor = targets
+    (x, y, z), floor = targets
     exponent, solid = law
     order, slope = numba.float32(exponent + 1), numba.float32(0.5 * exponent + 1.5)
     along_x = along_y = along_z = spread(0.0)
@@ -174,7 +169,7 @@ def push_by_tree(
         far, near = _list_interactions(links, cells, groups[group, 2], opening, lists)
         stop = groups[group, 1]
         for start in range(groups[group, 0], stop, WIDTH):
-            targets = _targets(nodes, floors, rows, start, stop)
+            targets = gathered_axes(nodes, rows, start, stop), gathered(floors, rows, start, stop, 0)
             (x, y, z), crowding = _from_cells(targets, cells, lists, far, law), spread(0.0)
             for entry in range(near):
                 first, last = numba.int64(lists[entry, 1]), numba.int64(lists[entry, 2])

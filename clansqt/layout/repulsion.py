@@ -30,7 +30,7 @@ class Exact:
     def __init__(self, size: int, rows: Rows, forces: Forces):
         self._rows = rows
         self._exponent = forces.repulsion_exponent
-        self._threads = threads_for(size * len(rows) / 2)
+        self._threads = threads_for(0.7 * size * len(rows))
 
     def __call__(self, nodes: Quads, floors: Singles, out: Quads, rough: bool = False) -> None:
         share(self._threads, push_exactly, nodes, floors, self._rows, _law(self._exponent, nodes), out)

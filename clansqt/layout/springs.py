@@ -27,7 +27,7 @@ class DenseSprings:
         self.sums: Singles = self._panels.sum(axis=0).reshape(size, WIDTH).sum(axis=1)
         """Each node's total weight."""
         self._rows = np.arange(size, dtype=np.int32)
-        self._threads = threads_for(size * size / 3)
+        self._threads, self._both_threads = threads_for(size * size / 3), threads_for(size * size * 0.8)
 
     def reweigh(self, nodes: Quads) -> None:
         """These weights never change."""
@@ -35,6 +35,9 @@ class DenseSprings:
     def stretch(self, nodes: Quads, out: Quads) -> None:
         """Write the opposite of each node's pull."""
         share(self._threads, pulls.pull_panels, self._panels, self._rows, nodes, out)
+
+    def pull_and_push(self, nodes: Quads, law: tuple[float, float, float], out: Quads) -> None:
+        share(self._both_threads, pulls.pull_and_push, self._panels, self._rows, nodes, law, out)
 
 
 class SparseSprings:

@@ -1,16 +1,30 @@
 """Lay a map out. Kernels are imported only when something is to move."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from clansqt.core.errors import UserError
 from clansqt.core.progress import report
 from clansqt.layout.start import random_positions
 from clansqt.model.arrays import Rows
 from clansqt.model.document import Document
+from clansqt.model.edges import EdgeRule
+from clansqt.model.forces import Forces
 
 if TYPE_CHECKING:
     from clansqt.layout.run import Run
+
+
+def with_layout(document: Document, **options: Any) -> Document:
+    """With some options of `EdgeRule` and `Forces` changed, as in `with_layout(document, cutoff=1e-10, dims=2)`."""
+    known = *EdgeRule.options(), *Forces.options()
+    if unknown := [name for name in options if name not in known]:
+        raise UserError(f"“{unknown[0]}” is no option of the layout. Its options: {', '.join(known)}.")
+    if "cutoff" in options:
+        # Otherwise the file's strongest links would override the cutoff that was asked for.
+        options.setdefault("strongest", 0)
+    rule = {name: options.pop(name) for name in EdgeRule.options() if name in options}
+    return document.changed(rule=replace(document.rule, **rule), forces=replace(document.forces, **options))
 
 
 def scattered(document: Document, seed: int = 0) -> Document:

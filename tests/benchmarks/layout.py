@@ -52,11 +52,11 @@ def faster_clans_round(bench, source, rounds):
     return min(java, python), f"Java CLANS {java * 1e3:.3g} ms, CLANS 2 {python * 1e3:.3g} ms"
 
 
-def report_round(bench, source, peer_rounds, target):
+def report_round(bench, source, peer_rounds, target, rounds=500):
     theirs, note = faster_clans_round(bench, source, peer_rounds)
     run = start_run(open_document([source]), classic=True)
     run.step()
-    ours = best_time(lambda: [run.step() for _ in range(200)], 1) / 200
+    ours = best_time(lambda: [run.step() for _ in range(rounds)], 1) / rounds
     bench.report("a classic round, faster by", theirs / ours, "×", at_least=target, note=f"{ours * 1e3:.3g} ms; {note}")
     return theirs
 
@@ -88,7 +88,7 @@ def bench_cereblon(bench):
     source = bench.scratch / "cereblon.clans"
     document = open_document([bench.need("data") / "clans" / CEREBLON])
     save(document.changed(rule=EdgeRule(cutoff=1e-4)), source)
-    report_round(bench, source, 600, 20)
+    report_round(bench, source, 1000, 20, rounds=5000)
 
 
 def bench_5000(bench):

@@ -108,6 +108,9 @@ def test_net_force_matches_the_reference(size, density, lowest, exponent, shape,
     field.update(nodes[order], field.least_floors)
     assert isinstance(field.springs, DenseSprings) == (size > 1 and density == 1 and exponent == 1)
     assert_close(field.net, force_law.net_and_repulsion(document)[0][order], 1e-5)
+    net, field.net = field.net, new_quads(size)
+    field.update_net(nodes[order])
+    assert_close(field.net, net[:, :3], 1e-5)
 
 
 @pytest.mark.parametrize("shape", ["disc", "clusters", "coincident", "outlier"])

@@ -1,26 +1,22 @@
 import itertools
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from clansqt.core.errors import UserError
 from clansqt.core.progress import Cancelled, watched
-from clansqt.layout import settling
+from clansqt.layout import arrangement, repulsion, settling
 from clansqt.model.arrays import as_rows
 from clansqt.model.document import Document
 from clansqt.model.edges import EdgeRule
 from clansqt.model.forces import Forces
 from clansqt.model.pairs import Kind
 from clansqt.model.scope import Scope
-from clansqt.workflows.layout import complete, scattered, settle, start_run
+from clansqt.workflows.layout import complete, scattered, settle, start_run, with_layout
 from clansqt.workflows.opening import open_document
 from tests import force_law
 from tests.benchmarks.networks import SHAPES, network
 from tests.documents import families, pair_list
-
-
-def with_forces(document, **forces):
-    return document.changed(forces=replace(document.forces, **forces))
 
 
 def assert_settles(document, rows=slice(None)):
@@ -48,11 +44,11 @@ def test_a_large_map_is_renumbered_without_mixing_up_its_nodes():
 
 @pytest.mark.parametrize(("pull", "push"), [(0, 1), (1, 0), (1, 2), (2, 1), (2, 2), (3, 3), (1, 6), (8, 1)])
 def test_other_exponents_settle(pull, push):
-    assert_settles(with_forces(network("families", 200, 1500), attraction_exponent=pull, repulsion_exponent=push))
+    assert_settles(with_layout(network("families", 200, 1500), attraction_exponent=pull, repulsion_exponent=push))
 
 
 def test_a_steep_push_settles_in_the_far_field():
-    assert_settles(with_forces(network("families", 2100, 8000), repulsion_exponent=2))
+    assert_settles(with_layout(network("families", 2100, 8000), repulsion_exponent=2))
 
 
 @pytest.mark.parametrize(
@@ -84,7 +80,7 @@ def test_nothing_to_push_against(size):
 
 def test_no_edges_and_no_gravity_settle():
     assert_settles(Document(("a",) * 40, pair_list(40, Kind.EVALUE, [])))
-    assert_settles(with_forces(network("blob", 100, 800), gravity=0))
+    assert_settles(with_layout(network("blob", 100, 800), gravity=0))
 
 
 def test_negative_attractions_push_apart():
@@ -114,9 +110,9 @@ def test_awkward_starts_settle(start):
 
 def test_a_flat_map_unfolds_in_three_dimensions_and_flattens_again():
     flat = settle(network("families", 400, 3000, dims=2))
-    solid = assert_settles(with_forces(flat, dims=3))
+    solid = assert_settles(with_layout(flat, dims=3))
     assert solid.positions.std(axis=0).min() > 0.6 * solid.positions.std(axis=0).max()
-    assert not assert_settles(with_forces(solid, dims=2)).positions[:, 2].any()
+    assert not assert_settles(with_layout(solid, dims=2)).positions[:, 2].any()
 
 
 def test_a_moved_cutoff_resettles_from_where_the_map_is():
@@ -150,22 +146,30 @@ def test_a_subset_is_laid_out_alone():
 
 
 def test_a_map_that_cannot_balance_stops_and_says_so():
-    run = complete(start_run(with_forces(families(), gravity=0, attraction=0)))
+    run = complete(start_run(with_layout(families(), gravity=0, attraction=0)))
     assert not run.balanced and "do not balance" in run.status
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("classic", [False, True])
-def test_no_accepted_forces_give_nan_or_hang(classic, monkeypatch):
+@pytest.mark.parametrize("variant", ["struts", "dense and flat", "tree and clumps"])
+def test_no_accepted_forces_give_nan_or_hang(classic, variant, monkeypatch):
     monkeypatch.setattr(settling, "STEP_LIMIT", 40)
     monkeypatch.setattr(settling, "_FINE_PATIENCE", 40)
     triples = [(0, 1, 1.0), (1, 2, 1e-30), (2, 3, -1e-40), (3, 4, -1.0), (5, 6, 1e30), (0, 6, 0.0)]
-    document = scattered(Document(("a",) * 8, pair_list(8, Kind.ATTRACTION, triples)))
-    factors, exponents = (0, 5e-324, 1e-9, 1e6), (0, 1, 8)
+    size, dims = 8, 3
+    if variant == "dense and flat":
+        triples, dims = [(i, j, abs(value)) for i, j, value in [*triples, (0, 7, 1e300)]], 2
+    elif variant == "tree and clumps":
+        size = 60
+        monkeypatch.setitem(repulsion.TREE_FROM, 3, 0)
+        monkeypatch.setattr(arrangement, "CLUMPED_FROM", 0)
+    document = scattered(Document(("a",) * size, pair_list(size, Kind.ATTRACTION, triples)))
+    factors, exponents = (0, 5e-324, 1e6), (0, 1, 8)
     for pull, push, gravity, *powers in itertools.product(factors, factors, factors, exponents, exponents):
-        forces = Forces(3, pull, push, gravity, *powers, max_move=1e6, dampening=0, temperature=1e3)
+        forces = Forces(dims, pull, push, gravity, *powers, max_move=1e6, dampening=0, temperature=1e3)
         # Each run starts from the wreck that the last one left.
-        document = document.changed(forces=forces)
+        document = document.changed(forces=forces, laid_out=False)
         run = start_run(document, classic=classic, rounds=10)
         for _ in range(41):
             run.step()
@@ -191,7 +195,7 @@ def test_a_flat_ring_is_not_folded_from_any_seed():
 
 
 def test_a_flat_map_shows_no_depth_while_it_unfolds():
-    document = scattered(with_forces(families(), dims=2))
+    document = scattered(with_layout(families(), dims=2))
     run = start_run(document)
     for _ in range(3):
         assert not run.applied_to(document).positions[:, 2].any()
@@ -209,3 +213,10 @@ def test_twins_that_fall_on_one_spot_are_parted():
 def test_only_a_whole_map_is_called_settled():
     assert complete(start_run(families(), movable=as_rows([1, 2]))).status == "Selection settled"
     assert not complete(start_run(families(), movable=as_rows([]))).balanced
+
+
+def test_options_by_name():
+    changed = with_layout(families().changed(rule=EdgeRule(strongest=3)), cutoff=1e-9, gravity=2)
+    assert (changed.rule, changed.forces) == (EdgeRule(cutoff=1e-9), Forces(gravity=2))
+    with pytest.raises(UserError, match="“cutof” is no option"):
+        with_layout(changed, cutof=1)
