@@ -2,10 +2,11 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 
 from clansqt.model.arrays import Colour
+from clansqt.render.markers import polygon
 from clansqt.scene.shapes import OUTLINES, REACH
 
 _SIDE = 48
@@ -23,7 +24,7 @@ def marker_icon(colour: Colour, shape: int = 0, outline: Colour | None = None) -
         rim = QColor(*outline) if outline else QColor(*colour).darker(160)
         painter.setPen(QPen(rim, _RIM, j=Qt.PenJoinStyle.RoundJoin))
         painter.setBrush(QColor(*colour))
-        painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in corners.tolist()]))
+        painter.drawPolygon(polygon(corners))
     icon = QIcon(pixmap)
     # Otherwise a selected row tints it.
     icon.addPixmap(pixmap, QIcon.Mode.Selected)

@@ -67,7 +67,7 @@ class GlPainter:
                     elif isinstance(layer, Markers) and len(layer.positions):
                         chosen = detail.markers(layer, pane) if detail.most_markers else None
                         self._draw_markers(layer, shot.theme, density, chosen, common)
-                pixels = np.frombuffer(image.bits(), dtype=np.uint8)
+                pixels: Any = np.frombuffer(image.bits(), dtype=np.uint8)
                 GL.glReadPixels(0, 0, *size, GL.GL_BGRA, GL.GL_UNSIGNED_BYTE, pixels)
         except (Error, RuntimeError) as error:
             raise GlUnusable(str(error)) from error
@@ -184,14 +184,15 @@ class GlPainter:
 
 
 @cache
-def _outline_fields() -> np.ndarray:
+def _outline_fields() -> Any:
     return np.array([distance_field(each, _FIELD_REACH, _FIELD_SAMPLES) for each in OUTLINES], dtype=np.float32)
 
 
 def _send_outlines() -> None:
     fields, texture = _outline_fields(), GL.GL_TEXTURE_2D_ARRAY
     GL.glBindTexture(texture, GL.glGenTextures(1))
-    GL.glTexImage3D(texture, 0, GL.GL_R16F, *fields.shape[::-1], 0, GL.GL_RED, GL.GL_FLOAT, fields)
+    size = _FIELD_SAMPLES
+    GL.glTexImage3D(texture, 0, GL.GL_R16F, size, size, len(fields), 0, GL.GL_RED, GL.GL_FLOAT, fields)
     GL.glTexParameteri(texture, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR)
     for wrap in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
         GL.glTexParameteri(texture, wrap, GL.GL_CLAMP_TO_EDGE)

@@ -54,8 +54,9 @@ def draw_haze(image: QImage, layer: Haze, pane: Projection, shot: Shot, step: in
 
 
 def _colour_table(layer: Haze, shot: Shot) -> NDArray[np.uint32]:
-    """Premultiplied ARGB for every finite sum."""
-    sums = (np.arange(0x7F000000 >> _DROPPED_BITS, dtype=np.uint32) << _DROPPED_BITS).view(np.float32)
+    """Premultiplied ARGB for any bits: sums are never negative, and those past a float's range count as its most."""
+    bits = np.arange(1 << 32 - _DROPPED_BITS, dtype=np.uint32) << _DROPPED_BITS
+    sums = np.minimum(bits, 0x7E000000).view(np.float32)
     red, green, blue, most = shot.theme.resolved(layer.colour).tolist()
     channels = np.outer(layer.opacity_of(sums.astype(float)) * most / 255, [blue, green, red, 255])
     return np.rint(channels).astype(np.uint8).view("<u4").ravel()
@@ -64,7 +65,7 @@ def _colour_table(layer: Haze, shot: Shot) -> NDArray[np.uint32]:
 @kernel()
 def _look_up(values: NDArray[np.uint32], table: NDArray[np.uint32]) -> None:
     for place in range(len(values)):
-        values[place] = table[min(np.int64(values[place]) >> _DROPPED_BITS, len(table) - 1)]
+        values[place] = table[values[place] >> _DROPPED_BITS]
 
 
 @kernel()

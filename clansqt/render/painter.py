@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 from shiboken6 import wrapInstance
 
 from clansqt.core.errors import UserError
@@ -16,9 +16,9 @@ from clansqt.core.progress import report
 from clansqt.model.arrays import Colour, Floats
 from clansqt.render.detail import FULL, Detail
 from clansqt.render.fonts import qt_font
+from clansqt.render.markers import draw_markers
 from clansqt.scene.layers import Haze, Image, Layer, Lines, Markers, Points, Polygons
 from clansqt.scene.projection import Box, Projection
-from clansqt.scene.shapes import OUTLINES
 from clansqt.scene.shot import Shot
 from clansqt.scene.text import Overlay, Text
 from clansqt.scene.theme import Theme, paper
@@ -30,8 +30,6 @@ _HAIRLINES_FROM = 400_000
 """Wide lines are seven times slower. Among this many, one is a shade and its width does not show."""
 _LINE_PIXELS_A_CALL = 400_000
 """Qt draws without releasing the GIL, so each call is kept to a few milliseconds."""
-_MARKERS_A_CALL = 1000
-_ROUND = Qt.PenCapStyle.RoundCap
 
 
 def new_image(width: float, height: float, density: float) -> QImage:
@@ -112,7 +110,7 @@ class ShotPainter:
                 image = haze_image(layer, pane, self._shot, self._density, self._detail)
                 self._lay_in(image, QPointF(pane.area.left, pane.area.top))
             elif isinstance(layer, Markers):
-                self._draw_markers(layer, pane)
+                draw_markers(self._painter, layer, self._detail.markers(layer, pane), pane, self._theme)
             elif isinstance(layer, Lines):
                 if projected is None or projected[0] is not layer.positions:
                     projected = layer.positions, np.column_stack(pane.pixels(layer.positions)).astype(float)
@@ -180,42 +178,6 @@ class ShotPainter:
                 step = int(_LINE_PIXELS_A_CALL / (length if hairline else 7 * length)) + 1
         self._lines_done += count
 
-    def _draw_markers(self, layer: Markers, pane: Projection) -> None:
-        count, chosen = len(layer.positions), self._detail.markers(layer, pane)
-        x, y = (each.astype(float) for each in pane.pixels(layer.positions[chosen]))
-        sizes = np.broadcast_to(layer.sizes, count)[chosen] * layer.scale
-        fills = self._theme.resolved(np.broadcast_to(layer.colours, (count, 4))[chosen])
-        outlines = None if layer.outlines is None else np.broadcast_to(layer.outlines, (count, 4))[chosen]
-        rims = self._theme.rims(fills, outlines)
-        shapes = np.broadcast_to(layer.shapes, count)[chosen]
-
-        differs = np.arange(len(chosen)) % _MARKERS_A_CALL == 0
-        for values in (fills.view(np.uint32)[:, 0], rims.view(np.uint32)[:, 0], sizes, shapes):
-            differs[1:] |= values[1:] != values[:-1]
-        for start, stop in pairwise([*np.flatnonzero(differs).tolist(), len(chosen)]):
-            if start % _MARKERS_A_CALL == 0:
-                report("Drawing points", start, len(chosen))
-            rim = QPen(QColor(*rims[start].tolist()), layer.outline_width, j=Qt.PenJoinStyle.RoundJoin)
-            fill = QColor(*fills[start].tolist())
-            self._draw_alike(x[start:stop], y[start:stop], float(sizes[start]), int(shapes[start]), fill, rim)
-
-    def _draw_alike(self, x: Floats, y: Floats, size: float, shape: int, fill: QColor, rim: QPen) -> None:
-        painter, radius = self._painter, size / 2
-        if self._is_raster and shape == 0 and not rim.widthF():
-            painter.setPen(QPen(fill, size, c=_ROUND))
-            painter.drawPointsNp(x, y)
-            return
-        painter.setPen(rim if rim.widthF() else QPen(Qt.PenStyle.NoPen))
-        painter.setBrush(fill)
-        centres = map(QPointF, x.tolist(), y.tolist())
-        if shape == 0:
-            for centre in centres:
-                painter.drawEllipse(centre, radius, radius)
-        else:
-            outline = _polygon(OUTLINES[shape] * radius)
-            for centre in centres:
-                painter.drawPolygon(outline.translated(centre))
-
     def _draw_polygons(self, layer: Polygons, pane: Projection) -> None:
         from pyqtgraph import arrayToQPath
 
@@ -259,10 +221,6 @@ def _resolved(theme: Theme, colour: Colour) -> Colour:
 
 def rectangle(box: Box) -> QRectF:
     return QRectF(box.left, box.top, box.width, box.height)
-
-
-def _polygon(corners: Floats) -> QPolygonF:
-    return QPolygonF([QPointF(x, y) for x, y in corners.tolist()])
 
 
 @remember_last

@@ -107,7 +107,9 @@ def compose(
         labels += placer.place_all(viewpoint.selection)
         slots = placer.slots
 
-    layers = [each for each in marked_layers(scene, viewpoint.selection, theme) if not isinstance(each, Labels)]
+    layers: list[Layer] = [
+        each for each in marked_layers(scene, viewpoint.selection, theme) if not isinstance(each, Labels)
+    ]
     arrived = not is_fitting(camera) or (pane.is_near(whole) and np.allclose(pane.scale, whole.scale, 1e-9, 0))
     return Shot(
         source, scene, viewpoint, theme, layers, panes, whole, arrived, under, over, labels, slots, legend_width

@@ -54,6 +54,15 @@ def test_both_painters_draw_every_shape_alike_and_where_the_camera_puts_it(openg
             assert where(picture, group.look.colour).mean(axis=0) == pytest.approx(place, abs=0.6)
 
 
+@pytest.mark.parametrize("density", [1, 2.5])
+def test_many_markers_are_stamped_as_few_are_drawn(qapp, monkeypatch, density):
+    scene = map_scene(sampler())
+    drawn = pixels(frames(FrameMaker(), scene, density=density)[-1].image)
+    monkeypatch.setattr("clansqt.render.markers._STAMPED_FROM", 1)
+    stamped = pixels(frames(FrameMaker(), scene, density=density)[-1].image)
+    assert 0 < np.abs(drawn - stamped).max() < 70
+
+
 def test_only_the_buffers_that_changed_are_sent(opengl):
     document = families(4, 50)
 

@@ -11,6 +11,7 @@ from clansqt.gui.canvas.view import SceneView
 from clansqt.gui.commands import Command
 from clansqt.gui.shell import Shell
 from clansqt.scene.map import map_scene
+from clansqt.workflows.figures import with_style
 
 __all__ = ["CONTROLS", "SceneView", "active_view", "install"]
 
@@ -113,7 +114,7 @@ def _map_commands(shell: Shell, view: SceneView) -> list[Command]:
             return bool(getattr(workbench.document.style, name))
 
         def toggle() -> None:
-            workbench.change(title, style=replace(workbench.document.style, **{name: not is_on()}))
+            workbench.edit(title, with_style(workbench.document, **{name: not is_on()}))
 
         return Command(f"view.{name}", title, "View", toggle, key or (), needs=needs, checked=is_on, section=20)
 
@@ -122,7 +123,7 @@ def _map_commands(shell: Shell, view: SceneView) -> list[Command]:
         switch("hide_singletons", "Hide singletons"),
         switch("stereo", "Stereo pair", needs=lambda: workbench.document.forces.dims == 3),
         Command(
-            "view.spin", "Spin", "View", lambda: view.shot and view.set_spinning(not view.is_spinning), "S",
+            "view.spin", "Spin", "View", lambda: view.set_spinning(not view.is_spinning), "S",
             "mdi6.rotate-3d-variant", "Keep the map turning.", checked=lambda: view.is_spinning, section=20, toolbar=40,
         ),
     ]  # fmt: skip

@@ -1,10 +1,11 @@
 """What is drawn at the pointer, on top of the frame: the lasso, and the name of what lies there."""
 
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPalette, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPalette, QPen
 
 from clansqt.model.arrays import Floats
 from clansqt.model.document import Document
+from clansqt.render.markers import polygon
 from clansqt.scene.looks import column
 from clansqt.scene.picking import Hit
 from clansqt.scene.text import shortened
@@ -35,7 +36,7 @@ def description(document: Document, hit: Hit) -> str:
 def draw_outline(painter: QPainter, outline: Floats, theme: Theme) -> None:
     painter.setPen(QPen(QColor(*theme.selection), 1.3, Qt.PenStyle.DashLine))
     painter.setBrush(QColor(*theme.selection[:3], 28))
-    painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in outline.tolist()]), Qt.FillRule.WindingFill)
+    painter.drawPolygon(polygon(outline), Qt.FillRule.WindingFill)
 
 
 def draw_highlight(painter: QPainter, hit: Hit, theme: Theme) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
@@ -32,7 +33,8 @@ from clansqt.scene.projection import is_fitting
 from clansqt.scene.shot import Shot, Viewpoint
 from clansqt.scene.theme import Theme
 
-_Key, _Modifier, _Cursor = Qt.Key, Qt.KeyboardModifier, Qt.CursorShape
+_Key, _Cursor = Qt.Key, Qt.CursorShape
+_Modifier: TypeAlias = Qt.KeyboardModifier
 _MAP_ONLY = frozenset({"positions", "laid_out", "rounds_done", "forces"})
 _ARROWS = {_Key.Key_Left: (-1, 0), _Key.Key_Right: (1, 0), _Key.Key_Up: (0, -1), _Key.Key_Down: (0, 1)}
 _ROLLS = {_Key.Key_BracketLeft: -1, _Key.Key_BracketRight: 1}
@@ -88,7 +90,7 @@ class SceneView(QWidget):
         self.feed.rebuild()
 
     def set_spinning(self, spinning: bool) -> None:
-        if spinning and not self.is_spinning:
+        if spinning and self.shot and not self.is_spinning:
             self._spun_at, self._fit_after_spin = time.perf_counter(), is_fitting(self.navigator.camera)
             if self._fit_after_spin:
                 self.navigator.show_from_all_sides()
