@@ -126,7 +126,7 @@ def _is_far(squared_radius: float, squared_gap: float, mass: int, opening: Any) 
     if squared_radius <= angle * angle * squared_gap:
         return True
     # The series' first missing term is about mass · radius³ / gap⁴.
-    ratio = numba.float64(squared_radius) / squared_gap
+    ratio: float = numba.float64(squared_radius) / squared_gap
     return ratio <= _WIDEST * _WIDEST and mass * mass * ratio * ratio * ratio <= allowed * allowed * squared_gap
 
 

@@ -55,7 +55,7 @@ class SettlingRun(Run):
         self._streak = 0
         self._boldness = 1.0
         self._best, self._last_chance = math.inf, self._patience
-        self._unfolding = forces.dims == 2 and not document.laid_out and self._movable.all()
+        self._unfolding = forces.dims == 2 and not document.laid_out and bool(self._movable.all())
         if self._unfolding and not self.finished:
             self._nodes[:, 2] = random_positions(size, 3, seed=0)[:, 2]
 

@@ -6,7 +6,7 @@ range of a cell's points and the cell after its subtree. `cells` holds `CELL` qu
 
 from typing import Any
 
-import numpy as np
+import numba
 
 from clansqt.layout.arrays import Quads
 from clansqt.layout.lanes import helper, lane, larger, lean_kernel, put_quad, quad, quad_at, smaller, total
@@ -70,7 +70,7 @@ def divide(order: Rows, points: Quads, links: Rows, groups: Rows, stops: Rows) -
     cell = start = depth = group_count = grouped = 0
     stops[0] = order.size
     while depth >= 0:
-        stop = np.int64(stops[depth])
+        stop = numba.int64(stops[depth])
         links[cell, START], links[cell, STOP] = start, stop
         if start == grouped and stop - start <= GROUP:
             groups[group_count, 0], groups[group_count, 1], groups[group_count, 2] = start, stop, cell
@@ -93,7 +93,7 @@ def divide(order: Rows, points: Quads, links: Rows, groups: Rows, stops: Rows) -
 def measure(points: Quads, links: Rows, cells: Quads) -> None:
     """Fill in each cell's box and moments, from its points or its children."""
     for cell in range(links[0, NEXT] - 1, -1, -1):
-        start, stop, at = np.int64(links[cell, START]), np.int64(links[cell, STOP]), cell * CELL
+        start, stop, at = numba.int64(links[cell, START]), numba.int64(links[cell, STOP]), cell * CELL
         squares = products = shift = quad(0.0, 0.0, 0.0, 0.0)
         if stop - start <= LEAF:
             low, high = _box(points, start, stop)
