@@ -100,7 +100,7 @@ def landscape(document: Document) -> Document:
     return document.moved(centred)
 
 
-def build(data: Path, folder: Path = FOLDER) -> None:
+def build(data: Path, folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     listed = []
     for example in EXAMPLES:
@@ -116,4 +116,6 @@ def build(data: Path, folder: Path = FOLDER) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with the public data sets")
-    build(parser.parse_args().data)
+    parser.add_argument("--into", type=Path, default=FOLDER, help="another folder for the examples")
+    arguments = parser.parse_args()
+    build(arguments.data, arguments.into)

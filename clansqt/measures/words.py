@@ -48,14 +48,14 @@ def evidence(lists: WordLists, rows: Rows, settings: WordSettings, first: int, s
         (
             vocabulary.meanings[shared[each]],
             *vocabulary.forms[pair, shared[each]],
+            f"{surprise[each]:.2f}",
             f"{own[each]:.2f}",
             f"{chance[each]:.4f}",
-            f"{surprise[each]:.2f}",
         )
         for each in np.argsort(-surprise, kind="stable")
     )
     summary = f"{len(shared)} shared meanings add up to {surprise.sum():.2f}. The least likely matches come first."
-    columns = ("Meaning", lists.names[first], lists.names[second], "Similarity σ", "Chance p", "Adds")
+    columns = ("Meaning", lists.names[first], lists.names[second], "Adds", "Similarity σ", "Chance p")
     return Evidence(summary if table else "They share no meaning.", columns, table)
 
 

@@ -134,10 +134,13 @@ def _classes(
     ethnologue: Sequence[str],
     glottolog: Sequence[str],
 ) -> list[Attribute]:
+    levels = level_attributes("Glottolog", glottolog, ",")
+    # The first of equally telling columns colours the map, and WALS's families are only abbreviations.
     return [
+        *levels[:1],
         Attribute.of_texts("Family", family),
         Attribute.of_texts("Genus", genus),
-        *level_attributes("Glottolog", glottolog, ","),
+        *levels[1:],
         *level_attributes("Ethnologue", ethnologue, ","),
         Attribute.of_texts(KIND, map(_kind, names, genus)),
     ]
