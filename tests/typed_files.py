@@ -47,3 +47,27 @@ def values_of(document):
 
 def notes_of(document):
     return " ".join(note.brief() for note in document.notes)
+
+
+COGNATES = """\
+Language,Family,hand,water,two,dog,night
+English,Germanic,1,1,1,1,1
+German,Germanic,1,1,1,2,1
+Dutch,Germanic,1,1,1,2,2
+French,Romance,2,2,1,3,1
+Italian,Romance,2,2,1,3,3
+Spanish,Romance,2,2,2,4,3
+"""
+WORDS = """\
+Language,Meaning,Form,Cognate
+English,hand,hand,1
+English,two,two,1
+English,dog,dog,1
+German,hand,hant,1
+German,two,tsvai,1
+German,dog,hunt,2
+French,hand,me,2
+French,two,do,1
+French,dog,sie,2
+"""
+TRIANGLE = ",a,b,c\na\nb,1\nc,2,3\n"

@@ -3,9 +3,11 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from numbers import Real
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -42,6 +44,16 @@ def attach_table(document: Document, path: str | PathLike[str]) -> tuple[Documen
     return document, tuple(notes)
 
 
+def with_column(document: Document, name: str, values: Iterable[Any]) -> Document:
+    """With an attribute of numbers or texts, one for each item. None and NaN are missing."""
+    cells = [None if value is None or value != value else value for value in values]
+    if len(cells) != document.size:
+        raise UserError(f"“{name}” has {len(cells):,} values, but there are {document.size:,} items.")
+    if all(cell is None or (isinstance(cell, Real) and not isinstance(cell, bool)) for cell in cells):
+        return document.with_attributes(Attribute(name, np.array(cells, dtype=np.float64)))
+    return document.with_attributes(Attribute.of_texts(name, ("" if cell is None else str(cell) for cell in cells)))
+
+
 def grouped_by(document: Document, column: str) -> Document:
     """With the set of groups of that name active, made from the attribute if there is one."""
     if not find_attribute(document.attributes, column) and (existing := _set_named(document, column)):
@@ -63,7 +75,7 @@ def rows_where(content: Dataset | Document, where: Sequence[tuple[str, str]]) ->
         wanted.setdefault(column.strip().casefold(), []).append(value.strip())
     passes = np.ones(len(content.names), dtype=bool)
     for column, values in wanted.items():
-        attribute = _column(content, column)
+        attribute = column_of(content, column)
         texts = attribute.texts()
         comparable = np.array([text.casefold() for text in texts], dtype=object)
         matches = [comparable == value.casefold() for value in values]
@@ -103,10 +115,11 @@ def _legible_information(labels: Sequence[str]) -> float:
     return -sum(share * math.log(share) for share in shares) * sum(shares) if len(classes) > 1 else 0.0
 
 
-def _column(content: Dataset | Document, name: str) -> Attribute:
+def column_of(content: Dataset | Document, name: str) -> Attribute:
+    """An attribute, the items' names, or a set of groups."""
     if found := find_attribute(content.attributes, name):
         return found
-    if name == "name":
+    if name.casefold() == "name":
         return Attribute.of_texts("name", content.names)
     known = ["name", *(each.name for each in content.attributes)]
     if isinstance(content, Document):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -44,8 +45,8 @@ def counterparts(items: Document, among: Document | Dataset, rows: Sequence[int]
     found = np.full(items.size, -1, dtype=np.int32)
     for name, own_rows in asking.items():
         others = offered[name]
-        if len(own_rows) == len(others):
-            found[own_rows] = others
+        if len(own_rows) == len(others) == 1:
+            found[own_rows[0]] = others[0]
             continue
         described = defaultdict(list)
         for row in reversed(others):
@@ -53,6 +54,10 @@ def counterparts(items: Document, among: Document | Dataset, rows: Sequence[int]
         for row in own_rows:
             if alike := described[tuple(own.text(row) for own, _ in shared)]:
                 found[row] = alike.pop()
+        # Namesakes whose attributes were corrected go by their order.
+        unmatched, free = [row for row in own_rows if found[row] < 0], sorted(chain(*described.values()))
+        if len(unmatched) == len(free):
+            found[unmatched] = free
     return found
 
 

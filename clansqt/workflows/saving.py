@@ -12,6 +12,7 @@ from clansqt.model.dataset import Dataset
 from clansqt.model.document import Document
 from clansqt.model.pairs import Pairs
 from clansqt.model.recipe import Note, Recipe
+from clansqt.workflows.attributes import column_of
 from clansqt.workflows.opening import open_source, plan_for, source_for
 
 if TYPE_CHECKING:
@@ -38,6 +39,8 @@ def save_comparison(recipe: Recipe, path: str | PathLike[str], group_by: str | N
         raise UserError("This is one of the input files. Choose another name for the output.", path)
     dataset = source.reading.content
     if isinstance(dataset, Dataset) and path.suffix.lower() in MATRIX_WRITERS:
+        if group_by is not None:  # A matrix holds no groups, but a wrong name is still a mistake.
+            column_of(dataset, group_by)
         comparison = plan_for(dataset, recipe).compare()
         written = _save_matrix([dataset.names[row] for row in comparison.rows], comparison.values, path)
         return (*source.reading.notes, *comparison.notes, *written)

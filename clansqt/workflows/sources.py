@@ -48,7 +48,7 @@ def read_source(recipe: Recipe) -> Source:
         raise UserError("There are no items in this file.", found.files[0].path)
 
     # Beside a table or a map, one that only describes items is a companion, not a mistake.
-    companions = [*lists, *(unclaimed if len(data_sets) == 1 else ())]
+    companions = [*lists, *(unclaimed if len(data_sets) == 1 or not reading.is_session else ())]
     if companions or recipe.attribute_tables:
         reading = _described(reading, companions, gather([Path(each) for each in recipe.attribute_tables]))
     if not reading.is_session:

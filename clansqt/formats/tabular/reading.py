@@ -1,5 +1,6 @@
 """From a CSV file, TSV file or workbook to pair values or a data set, with a preview of the decisions."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -20,19 +21,22 @@ from clansqt.formats.tabular.attribute_tables import sheet_attributes
 from clansqt.formats.tabular.cells import folded
 from clansqt.formats.tabular.edge_lists import EdgeSample, read_edge_list
 from clansqt.formats.tabular.matrices import read_matrix
-from clansqt.formats.tabular.recognising import arrangement_of
+from clansqt.formats.tabular.recognising import GRID, arrangement_of
 from clansqt.formats.tabular.tables import Sheet
 from clansqt.model.attributes import with_attributes
 from clansqt.model.names import distinct_names
 from clansqt.model.recipe import Note, ReadOptions
 
+_DESCRIPTIVE_NAME = re.compile(r"(?i)meta|attribut|annotat|groups|about|info|samples")
 _PREVIEW_ROWS = 5
 _PREVIEW_COLUMNS = 12
 
 
 def holds_data(file: InputFile) -> bool:
+    """Descriptions can look like a grid of features, so there the file's name decides."""
+    not_data = (None, GRID) if _DESCRIPTIVE_NAME.search(file.name) else (None,)
     try:
-        return any(map(arrangement_of, _sheets(file)))
+        return any(arrangement_of(sheet) not in not_data for sheet in _sheets(file))
     except UserError:
         return False
 

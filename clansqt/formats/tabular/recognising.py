@@ -62,4 +62,4 @@ def _is_matrix(sheet: Sheet) -> bool:
         return True
     if width <= 3 and EdgeSample(sheet).is_edge_list():
         return False
-    return bool(kind_named(margins.corner)) or (width > 2 and not are_codes(filled))
+    return bool(kind_named(margins.corner)) or (width > 2 and not are_codes(list(filter(is_number, filled))))
