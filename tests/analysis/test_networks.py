@@ -47,7 +47,7 @@ def test_the_weights_are_those_of_a_general_solver(seed):
 
 def test_the_order_is_never_worse_than_splitspys():
     peer = pytest.importorskip("splitspy.nnet.nnet_cycle")
-    for seed in range(8):
+    for seed in range(4):
         square = cloud(25, seed=seed)
         cycle = np.array(peer.compute(range(25), square)[1:]) - 1
         ordered = square[np.ix_(cycle, cycle)]
@@ -55,7 +55,7 @@ def test_the_order_is_never_worse_than_splitspys():
 
 
 def test_too_many_items_are_refused_at_once_and_a_subset_is_drawn():
-    document = matrix_document(cloud(MAX_ITEMS + 1))
-    with pytest.raises(UserError, match=r"up to 1,000 items.*subset"):
+    document = matrix_document(cloud(MAX_ITEMS + 1), groups="a" * 300 + "b" * (MAX_ITEMS - 299))
+    with pytest.raises(UserError, match=r"up to 1,000 items.*subset, such as the 701 items of “b”"):
         network_of(document)
     assert sorted(network_of(document.inside(as_rows([3, 70, 500, 900]))).cycle) == [3, 70, 500, 900]

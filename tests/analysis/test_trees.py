@@ -95,6 +95,15 @@ def test_a_group_can_be_the_outgroup():
     assert "not one clade" in tree_notes(with_view(scattered, "tree", outgroup="out"))[0].text
 
 
+def test_several_names_make_one_outgroup_unless_they_are_one_name():
+    document = matrix_document(metric_of(dict.fromkeys([(0,), (1,), (2,), (3,), (4,), (0, 1), (3, 4)], 1), 5))
+    document = document.changed(names=("a", "b", "a, b", "d", "e"))
+    for text, outgroup in {"d, E": {3, 4}, "a; b": {0, 1}, "a, b": {2}}.items():
+        assert root_sides(tree_of(with_view(document, "tree", outgroup=text)))[0] == outgroup
+    with pytest.raises(UserError, match="“z” is not among"):
+        tree_of(with_view(document, "tree", outgroup="d, z"))
+
+
 def test_an_unknown_outgroup_is_refused_with_a_suggestion():
     document = matrix_document(cloud(4), names=["Basque", "Czech", "Danish", "Dutch"])
     with pytest.raises(UserError, match=r"“Bask” is not among the items. Did you mean “Basque”"):

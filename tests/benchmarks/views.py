@@ -4,7 +4,7 @@ import warnings
 from functools import cache, partial
 
 import numpy as np
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import pdist, squareform
 
 from clansqt.analysis.distances import distances_of
 from clansqt.analysis.networks import network_of
@@ -12,8 +12,16 @@ from clansqt.analysis.scaling import scaling_of
 from clansqt.analysis.separation import separation_of
 from clansqt.analysis.trees import tree_of
 from clansqt.model.arrays import as_rows
+from clansqt.model.camera import Camera
 from clansqt.model.pairs import Kind, PairMatrix
+from clansqt.model.views import VIEW_TITLES
+from clansqt.render.figure import ensure_application
+from clansqt.render.fonts import text_width
+from clansqt.scene.shot import Viewpoint, compose
+from clansqt.workflows.bootstrap import with_support
 from clansqt.workflows.opening import open_document
+from clansqt.workflows.phylogenies import save_tree
+from clansqt.workflows.views import scene_of
 from tests.benchmarks.harness import best_time
 from tests.metrics import cloud, matrix_document, metric_of
 
@@ -102,3 +110,44 @@ def bench_scaling(bench):
         bench.report(f"scikit-bio's fsvd with {axes} axes", seconds, "s", note=f"error {error(found):.2g}")
         fastest = min(fastest, seconds) if error(found) <= _ACCURATE else fastest
     bench.report("scaling, against scikit-bio's fastest accurate method", fastest / ours, "×", at_least=2)
+
+
+def _clustered(size):
+    """Families of many sizes, with places and dates; nothing was tuned to these."""
+    random = np.random.default_rng(size)
+    family = (random.pareto(1.0, size) * 5).astype(int) % 40
+    points = 2 * random.normal(size=(40, 12))[family] + random.normal(size=(size, 12))
+    columns = {"latitude": random.uniform(-60, 70, size), "longitude": 15 * points[:, 0], "year": 300 * points[:, 1]}
+    return partial(matrix_document, pdist(points), groups=[f"Family {each}" for each in family], **columns)
+
+
+def _frame_time(scene):
+    ensure_application()
+    return best_time(partial(compose, scene, Viewpoint(Camera(), 900, 700), text_width))
+
+
+def bench_sweep(bench):
+    """From the values to the scene, then the placing of one frame's names; pairs grow 100 times."""
+    for view in VIEW_TITLES:
+        sizes = (80, 800) if view == "network" else (500, 5000)
+        scene_of(_clustered(1100 if view == "scaling" else 20)(), view)
+        times = []
+        for size in sizes:
+            document = _clustered(size)()
+            times.append(best_time(partial(scene_of, document, view), 1))
+            again = best_time(partial(scene_of, document, view))
+            note = f"again {again * 1e3:.0f} ms, a frame {_frame_time(scene_of(document, view)) * 1e3:.0f} ms"
+            growth = f", grows {times[1] / times[0]:.0f}×" if len(times) == 2 else ""
+            bench.report(f"{view} of {size:,} items", times[-1], "s", note=note + growth)
+    for size in sizes:
+        document = _clustered(size)()
+        tree_of(document)
+        bench.report(f"Newick of {size:,} items", best_time(partial(save_tree, document, bench.scratch / "t.nwk")), "s")
+
+
+def bench_bootstrap(bench):
+    for path in ("cognates/iecor", "wals", "asjp/listss18_indo_european.txt"):
+        document = open_document(bench.need("data") / path)
+        with_support(document, 1)
+        seconds = best_time(partial(with_support, document, 100), 1)
+        bench.report(f"100 replicates of {path} ({document.size})", seconds, "s")

@@ -11,7 +11,7 @@ from clansqt.model.pairs import Kind
 from clansqt.model.views import VIEW_TITLES
 from clansqt.scene.shot import Viewpoint, compose
 from clansqt.workflows.views import scene_of, with_view
-from tests.metrics import described, matrix_document
+from tests.metrics import cloud, described, matrix_document
 
 OF_LEAVES = [
     ("tree", {"shape": "rectangular"}),
@@ -47,6 +47,15 @@ def test_names_shrink_and_spread_until_all_fit(view, options):
     shot = shot_of(scene_of(with_view(two_families(44), view, **options), view))
     assert {label.text.text for label in shot.labels} == {f"item{row}" for row in range(44)}
     assert all(shot.panes[0].area.holds(*ends_of(label.text).T).all() for label in shot.labels)
+
+
+@pytest.mark.parametrize(("view", "options"), OF_LEAVES[1:4])
+def test_long_names_on_a_full_circle_stay_inside_at_any_size(view, options):
+    names = [f"item{row}" + "x" * (row % 7 * 3) for row in range(90)]
+    scene = scene_of(with_view(matrix_document(cloud(90), names=names), view, **options), view)
+    for side in range(400, 900, 25):
+        shot = shot_of(scene, side)
+        assert all(shot.panes[0].area.grown(3).holds(*ends_of(label.text).T).all() for label in shot.labels)
 
 
 @pytest.mark.parametrize(("view", "options"), OF_LEAVES[2:4])

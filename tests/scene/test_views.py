@@ -151,6 +151,14 @@ def test_a_cell_names_selects_and_shades_its_pair(order):
     assert rows == expected[order].tolist()
 
 
+def test_a_few_outliers_do_not_pale_a_large_matrix():
+    square = cloud(120)
+    square[0, 1] = 1000
+    scene = scene_of(with_view(matrix_document(square), "matrix", order="file"), "matrix")
+    assert np.ptp(np.percentile(layers(scene, Image)[0].pixels[..., 1], [10, 90])) > 100
+    assert scene.legends[0].bar.high.startswith("≥ 6")
+
+
 def test_a_large_sparse_matrix_is_pooled_and_ordered_by_group(monkeypatch):
     monkeypatch.setattr(matrix, "MOST_CELLS", 20)
     scene = scene_of(families(20, 4), "matrix")

@@ -67,7 +67,7 @@ class Leaves:
         far = np.hypot(*(positions - self.tips).T) > least
         if self._other_labels is not None or not far.any():
             return []
-        return [Lines(*segments(self.tips[far], positions[far]), soft(0.4), 0.5)]
+        return [Lines(*segments(self.tips[far], positions[far]), soft(0.5), 0.5)]
 
     def _marker_scale(self, pitch: float) -> np.float32:
         if self._document.style.point_size is not None:
@@ -138,8 +138,10 @@ def fanned(leaves: Leaves, directions: Points) -> Zoomed:
             outwards = unit_vectors(angles)
             reach = _furthest_nearby(radii, 6 / pitch)
             return [leaves.markers(pitch), *leaves.labels(pitch, centre + reach[:, None] * outwards, outwards)]
-        line = 1.05 * _LINE * leaves.font_size(pitch) / scale
-        reach = np.maximum(radii, len(tips) * line / (2 * np.pi * _FULLEST_FAN))
+        line = min(1.05 * _LINE * leaves.font_size(pitch), 1.08 * pitch) / scale
+        # Names that need most of the rim stand on it, so that the picture's size does not depend on its scale.
+        needed = line * scale / pitch
+        reach = np.maximum(radii, radii.max() * (1 if needed > 0.75 else needed))
         spread = _spread(angles, line / reach)
         apart = np.abs((spread[seen, None] - angles[seen] + np.pi) % (2 * np.pi) - np.pi)
         in_the_way = apart * reach[seen, None] < 0.65 * line
