@@ -1,6 +1,9 @@
 """Pages as images, SVG and PDF."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
+from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
@@ -25,8 +28,10 @@ from clansqt.render.painter import ShotPainter, new_image
 from clansqt.scene.edges import MOST_SEPARATE_EDGES
 from clansqt.scene.layers import Haze, Layer, Lines, Markers, Scene
 from clansqt.scene.shot import Shot, Viewpoint
+from clansqt.scene.text import Text
 
 MOST_VECTOR_MARKERS = 200_000
+_NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _INCHES_A_METRE = 39.3701
 
 
@@ -90,15 +95,26 @@ def _write_image(kind: bytes, page: Page, buffer: QBuffer) -> None:
 
 
 def _write_svg(page: Page, buffer: QBuffer) -> None:
+    """Qt would cut a text wherever its script changes, so it writes numbers, and the texts are put in after."""
     from PySide6.QtSvg import QSvgGenerator
 
+    texts: list[str] = []
+
+    def numbered(text: Text) -> Text:
+        texts.append(escape(_NOT_IN_XML.sub("", text.text), quote=False))
+        return text._replace(text=str(len(texts) - 1))
+
+    shot, drawn = page.shot, QBuffer()
+    under, over = (replace(each, texts=list(map(numbered, each.texts))) for each in (shot.under, shot.over))
+    labels = [label._replace(text=numbered(label.text)) for label in shot.labels]
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-    generator.setOutputDevice(buffer)
+    generator.setOutputDevice(drawn)
     generator.setResolution(page.figure.dpi)
     generator.setSize(QSize(page.width, page.height))
-    generator.setViewBox(QRectF(0, 0, page.shot.viewpoint.width, page.shot.viewpoint.height))
+    generator.setViewBox(QRectF(0, 0, shot.viewpoint.width, shot.viewpoint.height))
     generator.setDescription("Made with clansqt")
-    _paint_vectors(page, generator, 1)
+    _paint_vectors(replace(page, shot=replace(shot, under=under, over=over, labels=labels)), generator, 1)
+    buffer.write(re.sub(rb"(?<=>)\d+(?=</text)", lambda number: texts[int(number[0])].encode(), drawn.data().data()))
 
 
 def _write_pdf(page: Page, buffer: QBuffer) -> None:

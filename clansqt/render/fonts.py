@@ -2,12 +2,16 @@
 
 from functools import lru_cache
 
+from PySide6.QtCore import QLoggingCategory
 from PySide6.QtGui import QFont, QFontMetricsF
 
 from clansqt.scene.text import Font
 
 _USUAL_FAMILIES = ["Arial", "Helvetica", "Liberation Sans", "Noto Sans", "DejaVu Sans"]
 """Journals ask for the first two, and the third has their widths."""
+
+# Qt would warn of each font that it passes over on its way to one that has a script.
+QLoggingCategory.setFilterRules("qt.text.font.db=false")
 
 
 def qt_font(font: Font) -> QFont:

@@ -10,8 +10,10 @@ from clansqt.model.figure import MILLIMETRES_AN_INCH, Figure
 from clansqt.render.fonts import text_width
 from clansqt.scene.fitting import extent_of
 from clansqt.scene.layers import Labels, Scene
+from clansqt.scene.legend import legends_height
 from clansqt.scene.projection import is_fitting, rotation_of
 from clansqt.scene.shot import Shot, Viewpoint, compose
+from clansqt.scene.text import Font
 
 MOST_PIXELS = 250_000_000
 LONGEST_SIDE = 32_000
@@ -51,7 +53,8 @@ def lay_out(scene: Scene, figure: Figure, seen: Viewpoint | Camera) -> Page:
         width = _SHOT_PIXELS_AN_INCH * (_USUAL_INCHES if figure.unit == "px" else inches) / figure.magnify
         viewpoint = Viewpoint(seen, width, 0.75 * width, figure.dark, legend=legend)
         if figure.height is None:
-            viewpoint = replace(viewpoint, height=_natural_height(scene, viewpoint))
+            listed = legends_height(scene.legends, Font(None, scene.style.font_size)) + 1 if legend else 0
+            viewpoint = replace(viewpoint, height=max(_natural_height(scene, viewpoint), min(listed, viewpoint.height)))
     else:
         viewpoint = _as_on_screen(scene, seen, legend)
         width, height = viewpoint.width / figure.magnify, viewpoint.height / figure.magnify

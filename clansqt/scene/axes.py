@@ -1,6 +1,7 @@
 """Axes with ticks for what is in sight, and scale bars."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -56,7 +57,7 @@ def set_scale_bar(projection: Projection, y: float, typesetter: Typesetter, over
     overlay.texts.append(typesetter.at(f"{length:g}", right + 6, y, ink(0.8)))
 
 
-def pixel_lines(strokes: list[tuple[float, ...]], colour: Colour, width: float = 1.0) -> Lines:
+def pixel_lines(strokes: Sequence[tuple[float, ...]], colour: Colour, width: float = 1.0) -> Lines:
     ends = np.array(strokes, dtype=float).reshape(-1, 4)
     return Lines(*segments(ends[:, :2], ends[:, 2:]), colour, width)
 

@@ -87,7 +87,7 @@ def _margin(scene: Scene, area: Box) -> float:
 @remember_last
 def _label_sizes(layer: Labels, typesetter: Typesetter) -> tuple[np.ndarray, Floats, Floats]:
     chosen = np.arange(0, len(layer.positions), len(layer.positions) // _MEASURED_LABELS + 1)
-    fonts = [font_of(layer, index, typesetter.font) for index in chosen]
-    widths = [typesetter.measure(layer.texts[index], font) for index, font in zip(chosen, fonts, strict=True)]
+    fonts = [font_of(layer, index, typesetter.font) for index in chosen.tolist()]
+    widths = [typesetter.measure(layer.texts[index], font) for index, font in zip(chosen.tolist(), fonts, strict=True)]
     gaps = np.broadcast_to(layer.gaps, len(layer.positions))[chosen]
     return chosen, gaps + widths, np.array([font.height for font in fonts])

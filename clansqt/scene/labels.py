@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clansqt.model.arrays import Floats, Rows
-from clansqt.scene.layers import Haze, Labels, Lines, Markers, Scene
+from clansqt.scene.layers import Haze, Labels, Lines, Markers, Points, Scene
 from clansqt.scene.projection import Projection, along
 from clansqt.scene.text import Font, Text, Typesetter
 from clansqt.scene.theme import Theme
@@ -111,7 +111,7 @@ class Placer:
             seen = seen[np.argsort(~np.isin(layer.rows[chosen[seen]], selection), kind="stable")]
         return chosen[seen], np.column_stack([x[seen], y[seen]]).astype(float)
 
-    def _one_a_cell(self, layer: Labels, x: Floats, y: Floats) -> Indices:
+    def _one_a_cell(self, layer: Labels, x: Points, y: Points) -> Indices:
         side = self.typesetter.font.height / (1 if layer.directions is None else 4)
         while True:
             columns, lines = (x / side).astype(np.intp), (y / side).astype(np.intp)
@@ -213,7 +213,7 @@ class Placer:
         reach_y = half[1] + widths * np.abs(sines) + heights * np.abs(cosines)
         return ((np.abs(middles[:, :1] - x) < reach_x) & (np.abs(middles[:, 1:] - y) < reach_y)).any(axis=1)
 
-    def _crosses(self, start: Floats, stops: Floats) -> NDArray[np.bool_]:
+    def _crosses(self, start: Floats, stops: Floats) -> Any:
         """Whether each leader would run through a label."""
         spots = start + np.linspace(0.2, 0.9, 6)[:, None, None] * (stops - start)
         return self._blocked(spots.reshape(-1, 2), np.full(2, _PADDING)).reshape(len(spots), -1).any(axis=0)

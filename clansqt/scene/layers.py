@@ -31,7 +31,7 @@ class Markers:
 
     positions: Points
     colours: Colours | Colour
-    sizes: NDArray[np.float32] | float = 8.0
+    sizes: Points | float = 8.0
     shapes: NDArray[np.uint8] | int = 0
     """Indices into `model.groups.SHAPES`."""
     rows: Rows | None = None
@@ -117,9 +117,9 @@ class Labels:
     colours: Colours | Colour = _TEXT
     directions: Points | tuple[float, float] | None = None
     """Where each text runs from its position, in the scene's x and y. None finds a free place nearby."""
-    gaps: NDArray[np.float32] | float = 5.0
+    gaps: Points | float = 5.0
     """Pixels between position and text."""
-    sizes: NDArray[np.float32] | float | None = None
+    sizes: Points | float | None = None
     """None is the style's font size."""
     bold: NDArray[np.bool_] | bool = False
     italic: NDArray[np.bool_] | bool = False

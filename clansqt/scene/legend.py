@@ -7,8 +7,8 @@ import numpy as np
 
 from clansqt.scene.layers import ColourBar, Image, Key, Legend, Markers
 from clansqt.scene.projection import Box
-from clansqt.scene.text import Overlay, Typesetter, shortened
-from clansqt.scene.theme import ink
+from clansqt.scene.text import Font, Overlay, Typesetter, shortened
+from clansqt.scene.theme import ink, ramp
 
 _PADDING = 12
 _BAR_WIDTH, _BAR_HEIGHT = 110, 10
@@ -25,10 +25,9 @@ def set_legends(legends: Sequence[Legend], frame: Box, typesetter: Typesetter, o
     line = small.font.height + 3
     widest = min(_LARGEST_SHARE * frame.width - _PADDING, _WIDEST_COLUMN_IN_LETTERS * small.font.size)
 
-    lines_left = (frame.height - 2 * _PADDING) / line - sum(3.6 if each.bar else 1.6 for each in legends)
     longest = max(legends, key=lambda legend: len(legend.keys))
-    lines_left -= sum(_step(each.keys, line) * len(each.keys) for each in legends if each is not longest) / line
-    rows = max(2, int(lines_left * line / _step(longest.keys, line)))
+    spare = frame.height - legends_height(legends, typesetter.font)
+    rows = max(2, len(longest.keys) + math.floor(spare / _step(longest.keys, line)))
     column = min(widest, max(_natural_width(each, rows, small, heading) for each in legends))
     columns = int(np.clip(math.ceil(len(longest.keys) / rows), 1, max(1, _LARGEST_SHARE * frame.width // column)))
 
@@ -46,6 +45,13 @@ def set_legends(legends: Sequence[Legend], frame: Box, typesetter: Typesetter, o
             y = _set_keys(legend.keys, left, y, column, across, rows, small, overlay)
         y += 0.6 * line
     return width + 4
+
+
+def legends_height(legends: Sequence[Legend], font: Font) -> float:
+    """With every key in one column."""
+    line = font.smaller().height + 3
+    heights = (line * (3.6 if each.bar else 1.6) + len(each.keys) * _step(each.keys, line) for each in legends)
+    return 2 * _PADDING + sum(heights)
 
 
 def _step(keys: Sequence[Key], line: float) -> float:
@@ -68,9 +74,7 @@ def _natural_width(legend: Legend, rows: int, small: Typesetter, heading: Typese
 
 
 def _set_bar(bar: ColourBar, box: Box, small: Typesetter, overlay: Overlay) -> float:
-    stops, steps = np.linspace(0, 1, len(bar.colours)), np.linspace(0, 1, 128)
-    ramp = np.stack([np.interp(steps, stops, channel) for channel in np.transpose(bar.colours)], axis=-1)
-    overlay.layers.append(Image(ramp.round().astype(np.uint8)[None], *box))
+    overlay.layers.append(Image(ramp(bar.colours, 128)[None], *box))
     y = box.bottom + 2 + small.font.height / 2
     overlay.texts.append(small.at(bar.low, box.left, y, ink(0.85)))
     overlay.texts.append(small.at(bar.high, box.right, y, ink(0.85), align=1))

@@ -14,12 +14,14 @@ from clansqt.model.document import Document
 from clansqt.model.groups import GroupSet
 from clansqt.model.style import Style
 from clansqt.scene.layers import ColourBar, Key, Legend
-from clansqt.scene.theme import AUTOMATIC_RIM, Colours, ink, paper, soft, tone
+from clansqt.scene.theme import AUTOMATIC_RIM, Colours, ink, paper, ramp, soft, tone
 
 UNGROUPED = tone(0.47)
 _ONLY_COLOUR = tone(0.87)
 _PARTING = paper(0.8)
 _OPAQUE = np.array([0, 0, 0, 255], dtype=np.uint8)
+_VIRIDIS_BETWEEN = (94, 201, 98, 255), (33, 145, 140, 255)
+"""The usual scale runs through these, where a straight mix of its ends would be mud."""
 _MISSING = soft(0.35)
 _UNDER_RIM = 5
 
@@ -210,10 +212,12 @@ def _gradient_colours(attribute: Attribute, rows: Rows) -> tuple[Colours, Legend
     high = most if gradient.high is None else gradient.high
     shares = _shares(attribute.values[rows], low, high)
     missing = np.isnan(shares)
-    ramp = np.linspace(gradient.low_colour, gradient.high_colour, 256).round().astype(np.uint8)
-    colours = ramp[np.rint(np.nan_to_num(shares) * 255).astype(np.intp)]
+    stops = [gradient.low_colour, gradient.high_colour]
+    if stops == [Gradient.low_colour, Gradient.high_colour]:
+        stops[1:1] = _VIRIDIS_BETWEEN
+    colours = ramp(stops, 256)[np.rint(np.nan_to_num(shares) * 255).astype(np.intp)]
     colours[missing] = _MISSING
-    bar = ColourBar((gradient.low_colour, gradient.high_colour), _number(low), _number(high))
+    bar = ColourBar(stops, _number(low), _number(high))
     return colours, Legend(attribute.name, [Key("No value", _MISSING)] if missing.any() else [], bar)
 
 

@@ -1,5 +1,6 @@
 """Colours that follow the background. A scene is built once and drawn on light or dark paper."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -42,6 +43,13 @@ def paper(opacity: float = 1.0) -> Colour:
     return tone(0, opacity)
 
 
+def ramp(stops: Sequence[Colour], count: int) -> Colours:
+    """So many colours, through evenly spaced stops."""
+    places = np.linspace(0, len(stops) - 1, count)
+    channels = [np.interp(places, range(len(stops)), channel) for channel in np.transpose(stops)]
+    return np.column_stack(channels).round().astype(np.uint8)
+
+
 def _lightness(colours: NDArray[np.number]) -> NDArray[np.floating]:
     return colours[..., :3] @ np.array([0.299, 0.587, 0.114], dtype=np.float32) / 255
 
@@ -54,7 +62,7 @@ class Theme:
     @classmethod
     def of(cls, style: Style, dark: bool = False) -> "Theme":
         background = style.background or ((24, 26, 31, 255) if dark else (255, 255, 255, 255))
-        dark = _lightness(np.array(background)) < 0.45
+        dark = bool(_lightness(np.array(background)) < 0.45)
         selection = style.selection_colour or ((255, 92, 138, 255) if dark else (232, 23, 93, 255))
         return cls(background, selection)
 

@@ -50,8 +50,11 @@ def test_a_figure_matches_the_screen(tmp_path, kind, zoomed):
     write_scene(scene, path, Figure(640, dpi=100), viewpoint)
     screen = pixels(on_screen(scene, viewpoint))
     figure = rendered(path, 640, 480) if kind in (".pdf", ".svg") else pixels(path)
-    for group in document.groups.groups:
-        ours, theirs = where(screen, group.look.colour), where(figure, group.look.colour)
+    places = np.column_stack(compose(scene, viewpoint, text_width).panes[0].pixels(document.positions))
+    for group, place in zip(document.groups.groups, places, strict=True):
+        # The name beside a marker has its colour too.
+        coloured = (where(each, group.look.colour) for each in (screen, figure))
+        ours, theirs = (each[np.hypot(*(each - place).T) < 13] for each in coloured)
         assert len(ours) > 60
         assert theirs.mean(axis=0) == pytest.approx(ours.mean(axis=0), abs=1)
     assert np.abs(screen - figure).mean() < 1
@@ -85,6 +88,20 @@ def test_text_is_real_and_stays_text(tmp_path, kind, name):
     else:
         # Poppler orders letters by their place, and so may swap a combining mark with its neighbour.
         assert Counter(unicodedata.normalize("NFKC", name)) <= Counter(text)
+
+
+def test_a_label_in_several_scripts_is_one_text_in_svg_whatever_it_holds(tmp_path):
+    names = ["Mandarin 汉语 (北京)", "עברית (modern)", "0", "]]>\x00</text>\ud800"]
+    export_figure(placed([(0, 0), (0, 1), (1, 0), (1, 1)], names=names), tmp_path / "figure.svg")
+    assert set(text_of(tmp_path / "figure.svg").splitlines()) == {*names[:3], "]]></text>"}
+
+
+def test_a_flat_figure_grows_to_hold_its_legend(tmp_path):
+    document = placed([(row, 0) for row in range(28)], labels="none")
+    export_figure(
+        document.regrouped(groups_by_label("Set", [f"{row} {'x' * 20}" for row in range(28)])), tmp_path / "figure.svg"
+    )
+    assert len(text_of(tmp_path / "figure.svg").splitlines()) == 29
 
 
 def test_the_ink_of_labels_never_overlaps_in_any_script():

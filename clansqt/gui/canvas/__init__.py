@@ -1,7 +1,6 @@
 """The map in the middle of the window, and the tools and camera commands of all views."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from clansqt.gui.canvas.camera_dialog import ask_for_camera
