@@ -28,7 +28,7 @@ def compare(
     random: np.random.Generator | None = None,
 ) -> Comparison:
     if isinstance(data, FeatureTable):
-        has_any = (data.values[rows] >= 0).any(axis=1)
+        has_any = data.values[rows].max(axis=1) >= 0
         sample = Sample(data, rows).keeping(has_any, "languages without a known character.")
         weights = times_drawn(len(data.features), random).astype(float)
         return Comparison(sample.rows, differing(data.values[sample.rows], weights, 1, True), sample.notes)
@@ -39,6 +39,8 @@ def compare(
     judgements = judgements.take(language >= 0)
     in_use, meaning = np.unique(judgements.meaning, return_inverse=True)
     labels, label = coded(judgements.texts.tolist())
+    if "0" in labels:
+        sample = sample.noting("0 was taken as a cognate set like any other. Write ? where a meaning is unjudged.")
     sets = np.where(judgements.texts == UNIQUE, -1, meaning * len(labels) + label)
     matrix = _not_cognate(len(sample.rows), language[language >= 0], meaning, sets, times_drawn(len(in_use), random))
     return Comparison(sample.rows, matrix, sample.notes)

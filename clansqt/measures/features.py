@@ -112,7 +112,7 @@ def mutual_information(values: Rows, families: Rows) -> Floats:
         span = np.int64(labels.max(initial=0)) + 1
         keys, counts = np.unique(features * span + labels, return_counts=True)
         shares = counts / sizes[keys // span]
-        return np.bincount(keys // span, -shares * np.log2(shares), len(sizes))
+        return np.bincount(keys // span, -shares * np.log2(shares), len(sizes)).astype(float)
 
     state, family = values[languages, features], families[languages]
     information = entropy(state) + entropy(family) - entropy(state * (np.int64(families.max()) + 1) + family)

@@ -29,7 +29,7 @@ class Sample:
             note = Note(f"Left out {len(gone):,} of {len(self.rows):,} {reason}", gone)
             sample = Sample(self.dataset, self.rows[kept], (*self.notes, note))
         if len(sample.rows) < 2:
-            reasons = (note.text for note in sample.notes)
+            reasons = (note.text for note in sample.notes if note.items)
             raise UserError(" ".join(["Fewer than two items are left to compare.", *reasons]))
         return sample
 

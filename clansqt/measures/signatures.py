@@ -143,7 +143,7 @@ def compare(texts: Texts, rows: Rows, settings: DigramSettings) -> Comparison:
     from clansqt.measures.signature_kernels import summed_differences
 
     digrams = count_digrams([texts.texts[row] for row in rows], settings.alphabet == "own")
-    has_any = digrams.counts.any(axis=1)
+    has_any = digrams.counts.sum(axis=1) > 0
     sample = Sample(texts, rows).keeping(has_any, "texts without two letters.")
     as_odds, squared = isinstance(settings, OddsSettings), settings.distance == "frobenius"
     if squared and not as_odds:

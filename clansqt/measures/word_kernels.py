@@ -5,19 +5,31 @@ computed once. That gives a table with a row of bytes for each word. A pair of l
 no edit distance of its own, only the rows of its words.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic, models, register_model
+from numba.cpython.unsafe import numbers
 
 from clansqt.core.kernels import kernel
+from clansqt.measures.byte_lanes import (
+    LANES,
+    bits_of,
+    both,
+    equal,
+    exceeds,
+    larger,
+    load,
+    minus,
+    plus,
+    repeated,
+    signed_least,
+    store,
+    total_of,
+)
 
-LANES = 64
+_lane_kernel = kernel(uses=("byte_lanes",))
+_trailing_zeros: Any = numbers.trailing_zeros
+
 _BAND = 254
 """How many ranks fit in a byte between "below all" (0) and "above all" (255)."""
 _FOREIGN = 255
@@ -27,89 +39,6 @@ LOG_UNIT = 2.0**-44
 """Logarithms are summed as integers, so that the order of the terms cannot change a result."""
 EDIT_UNIT = 80_313_433_200.0
 """So are shares of a word. This number is divisible by every length up to 28."""
-
-# LLVM splits these vectors into whatever the processor has: AVX-512, AVX2 or NEON.
-_BYTE = ir.IntType(8)
-_BYTES = ir.VectorType(_BYTE, LANES)
-
-
-class ByteLanes(types.Type):
-    def __init__(self) -> None:
-        super().__init__("ByteLanes")
-
-
-_lanes = ByteLanes()
-register_model(ByteLanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _BYTES))
-
-
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-    return builder.bitcast(builder.gep(data, [arguments[1]]), _BYTES.as_pointer())
-
-
-@intrinsic
-def _load(_: Any, array: Any, offset: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments), align=1)
-
-    return _lanes(array, types.intp), emit
-
-
-@intrinsic
-def _store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _address(context, builder, signature, arguments), align=1)
-
-    return types.void(array, types.intp, _lanes), emit
-
-
-@intrinsic
-def _all(_: Any, value: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        byte = context.cast(builder, arguments[0], signature.args[0], types.uint8)
-        first = builder.insert_element(_BYTES(None), byte, ir.IntType(32)(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
-
-    return _lanes(value), emit
-
-
-@intrinsic
-def _total(_: Any, lanes: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        wide = ir.VectorType(ir.IntType(32), LANES)
-        kind = ir.FunctionType(wide.element, [wide])
-        add = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.add.v{LANES}i32")
-        return builder.call(add, [builder.zext(arguments[0], wide)])
-
-    return types.uint32(_lanes), emit
-
-
-@intrinsic
-def _bits(_: Any, lanes: Any) -> Any:
-    """One bit a lane, set where it is not zero."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.bitcast(builder.icmp_unsigned("!=", arguments[0], _BYTES(None)), ir.IntType(LANES))
-
-    return types.uint64(_lanes), emit
-
-
-def _lanewise(operation: Callable[[Any, Any, Any], Any]) -> Any:
-    def define(_: Any, left: Any, right: Any) -> Any:
-        return _lanes(_lanes, _lanes), lambda context, builder, signature, pair: operation(builder, *pair)
-
-    return intrinsic(define)
-
-
-_plus = _lanewise(lambda builder, a, b: builder.add(a, b))
-_minus = _lanewise(lambda builder, a, b: builder.sub(a, b))
-_both = _lanewise(lambda builder, a, b: builder.and_(a, b))
-_signed_least = _lanewise(lambda builder, a, b: builder.select(builder.icmp_signed("<", a, b), a, b))
-_most = _lanewise(lambda builder, a, b: builder.select(builder.icmp_unsigned(">", a, b), a, b))
-# Comparisons give -1, all bits set, where they hold.
-_equal = _lanewise(lambda builder, a, b: builder.sext(builder.icmp_unsigned("==", a, b), _BYTES))
-# Signed, since AVX2 has no unsigned comparison.
-_above = _lanewise(lambda builder, a, b: builder.sext(builder.icmp_signed(">", a, b), _BYTES))
 
 
 @kernel()
@@ -158,7 +87,7 @@ def _side_by_side(own: Any, starts: Any) -> Any:
     return meanings[:count], lengths[: -(-count // LANES) * LANES], height
 
 
-@kernel()
+@_lane_kernel
 def _edit_distances(own: Any, sounds: Any, starts: Any, alphabet: int, steps: Any, table: Any) -> None:
     """Fill the table's rows with the distances from their word to each lane's word (Wagner & Fischer).
 
@@ -179,21 +108,21 @@ def _edit_distances(own: Any, sounds: Any, starts: Any, alphabet: int, steps: An
                     byte_of[sound] = used
                 cell = (height - length + place + 1) * LANES + lane
                 letters[cell], columns[cell] = byte_of[sound], place + 1
-        one = _all(1)
+        one = repeated(1)
         for step in range(len(steps)):
-            depth, letter = np.intp(steps[step, 0]), _all(byte_of[steps[step, 1]])
+            depth, letter = np.intp(steps[step, 0]), repeated(byte_of[steps[step, 1]])
             old, new = depth * column, (depth + 1) * column
-            diagonal, above = _all(depth), _all(depth + 1)
+            diagonal, above = repeated(depth), repeated(depth + 1)
             for cell in range(LANES, column, LANES):
-                left = _load(columns, old + cell)
-                replaced = _plus(diagonal, _equal(_load(letters, cell), letter))
-                above = _plus(_signed_least(_signed_least(replaced, left), above), one)
-                _store(columns, new + cell, above)
+                left = load(columns, old + cell)
+                replaced = plus(diagonal, equal(load(letters, cell), letter))
+                above = plus(signed_least(signed_least(replaced, left), above), one)
+                store(columns, new + cell, above)
                 diagonal = left
-            _store(table, np.intp(steps[step, 2]) * width + first_lane, above)
+            store(table, np.intp(steps[step, 2]) * width + first_lane, above)
 
 
-@kernel()
+@_lane_kernel
 def _to_ranks(table: Any, row_lengths: Any, lengths: Any, height: int, ranks: Any, below: int) -> None:
     """Replace each distance by the rank of its σ, less `below`, clipped to a byte."""
     width, longest = len(lengths), ranks.shape[0] - 1
@@ -204,18 +133,18 @@ def _to_ranks(table: Any, row_lengths: Any, lengths: Any, height: int, ranks: An
                 for lane in range(LANES):
                     rank = ranks[matches, length + lengths[first_lane + lane]] - below
                     by_matches[(length * (height + 1) + matches) * LANES + lane] = min(max(rank, 0), 255)
-        own_lengths = _load(lengths, first_lane)
+        own_lengths = load(lengths, first_lane)
         for row in range(1, len(row_lengths)):
             length, cell = np.intp(row_lengths[row]), row * width + first_lane
-            found = _minus(_most(own_lengths, _all(length)), _load(table, cell))
-            best = _all(0)
+            found = minus(larger(own_lengths, repeated(length)), load(table, cell))
+            best = repeated(0)
             for matches in range(1, min(length, height) + 1):
-                offered = _load(by_matches, (length * (height + 1) + matches) * LANES)
-                best = _most(best, _both(offered, _above(found, _all(matches - 1))))
-            _store(table, cell, best)
+                offered = load(by_matches, (length * (height + 1) + matches) * LANES)
+                best = larger(best, both(offered, exceeds(found, repeated(matches - 1))))
+            store(table, cell, best)
 
 
-@kernel()
+@_lane_kernel
 def _add_surprise(table: Any, width: int, meanings: Any, others: Any, weights: Any, logs: Any, values: Any) -> None:
     """Add -ln p of the meanings whose own pair has a rank inside the table's band."""
     count = len(meanings)
@@ -235,39 +164,39 @@ def _add_surprise(table: Any, width: int, meanings: Any, others: Any, weights: A
             own_ranks[lane], occurs[rank] = rank, 1
         # Packed without gaps. The rows' last vectors go first, as the next row overwrites their padding.
         for first_lane in range(width - LANES, -1, -LANES):
-            mask = _load(is_shared, first_lane)
+            mask = load(is_shared, first_lane)
             for place in range(shared):
-                lanes = _both(_load(table, rows[place] + first_lane), mask)
-                _store(cells, place * count + first_lane, _plus(lanes, _all(_SIGNED)))
+                lanes = both(load(table, rows[place] + first_lane), mask)
+                store(cells, place * count + first_lane, plus(lanes, repeated(_SIGNED)))
         size = shared * count
-        _store(cells, size, _all(_SIGNED))
+        store(cells, size, repeated(_SIGNED))
         occurs[0] = occurs[255] = distinct = 0
         for first_rank in range(0, 256, LANES):
-            bits = _bits(_load(occurs, first_rank))
-            _store(occurs, first_rank, _all(0))
+            bits = bits_of(load(occurs, first_rank))
+            store(occurs, first_rank, repeated(0))
             while bits:
-                ranks[np.uintp(distinct)] = first_rank + np.intp(trailing_zeros(bits))
+                ranks[np.uintp(distinct)] = first_rank + np.intp(_trailing_zeros(bits))
                 bits &= bits - np.uint64(1)
                 distinct += 1
         for spare in range(4):
             ranks[np.uintp(distinct + spare)] = 0
         for slot in range(0, distinct, 4):
-            a, b = _all(ranks[slot] + _SIGNED - 1), _all(ranks[slot + 1] + _SIGNED - 1)
-            c, d = _all(ranks[slot + 2] + _SIGNED - 1), _all(ranks[slot + 3] + _SIGNED - 1)
+            a, b = repeated(ranks[slot] + _SIGNED - 1), repeated(ranks[slot + 1] + _SIGNED - 1)
+            c, d = repeated(ranks[slot + 2] + _SIGNED - 1), repeated(ranks[slot + 3] + _SIGNED - 1)
             for each in range(4):
                 reaching[each] = 0
             for start in range(0, size, 255 * LANES):
-                at_a = at_b = at_c = at_d = _all(0)
+                at_a = at_b = at_c = at_d = repeated(0)
                 for cell in range(start, min(size, start + 255 * LANES), LANES):
-                    lanes = _load(cells, cell)
-                    at_a = _minus(at_a, _above(lanes, a))
-                    at_b = _minus(at_b, _above(lanes, b))
-                    at_c = _minus(at_c, _above(lanes, c))
-                    at_d = _minus(at_d, _above(lanes, d))
-                reaching[0] += _total(at_a)
-                reaching[1] += _total(at_b)
-                reaching[2] += _total(at_c)
-                reaching[3] += _total(at_d)
+                    lanes = load(cells, cell)
+                    at_a = minus(at_a, exceeds(lanes, a))
+                    at_b = minus(at_b, exceeds(lanes, b))
+                    at_c = minus(at_c, exceeds(lanes, c))
+                    at_d = minus(at_d, exceeds(lanes, d))
+                reaching[0] += total_of(at_a)
+                reaching[1] += total_of(at_b)
+                reaching[2] += total_of(at_c)
+                reaching[3] += total_of(at_d)
             for each in range(4):
                 surprise_at[ranks[slot + each]] = logs[np.uintp(shared * shared)] - logs[reaching[each]]
         surprise_at[0] = surprise = 0
@@ -276,7 +205,7 @@ def _add_surprise(table: Any, width: int, meanings: Any, others: Any, weights: A
         values[other] += surprise * LOG_UNIT if shared else np.nan
 
 
-@kernel()
+@_lane_kernel
 def word_similarities(
     own: Any, spelling: Any, others: Any, steps: Any, row_lengths: Any, weights: Any, ranks: Any, logs: Any
 ) -> Any:
@@ -313,7 +242,7 @@ def _per_edit(lengths: Any, row_lengths: Any) -> Any:
     return shares
 
 
-@kernel()
+@_lane_kernel
 def add_edits(own: Any, spelling: Any, others: Any, steps: Any, row_lengths: Any, weight: int, sums: Any) -> None:
     """Add one meaning's normalised distances to `sums[other, own]`. Here each lane is a language."""
     sounds, starts, alphabet = spelling
@@ -341,7 +270,7 @@ def _row_totals(table: Any, row_lengths: Any, per_edit: Any, count: int) -> Any:
     return totals
 
 
-@kernel(fastmath={"reassoc"})
+@kernel(uses=("byte_lanes",), fastmath={"reassoc"})
 def divided_distances(own: Any, spelling: Any, others: Any, steps: Any, row_lengths: Any, weights: Any) -> Any:
     """LDND between lists given as for `word_similarities`."""
     sounds, starts, alphabet = spelling
@@ -377,7 +306,7 @@ def divided_distances(own: Any, spelling: Any, others: Any, steps: Any, row_leng
     return values
 
 
-@kernel()
+@_lane_kernel
 def distance_table(own: Any, spelling: Any, steps: Any, rows: int) -> Any:
     """The edit distances from each of the steps' rows to each word that the list `own` has."""
     sounds, starts, alphabet = spelling

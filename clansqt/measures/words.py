@@ -16,11 +16,11 @@ from clansqt.model.wordlists import WordLists
 def compare(
     lists: WordLists, rows: Rows, settings: WordSettings, random: np.random.Generator | None = None
 ) -> Comparison:
-    from clansqt.measures.word_kernels import LANES, LOG_UNIT, word_similarities
+    from clansqt.measures.word_kernels import LOG_UNIT, word_similarities
 
     vocabulary = vocabulary_of(lists, rows, settings)
     size = len(vocabulary.meanings)
-    logs = np.rint(np.log(np.arange(size * size + LANES).clip(1)) / LOG_UNIT).astype(np.int64)
+    logs = np.rint(np.log(np.arange(size * size + 1).clip(1)) / LOG_UNIT).astype(np.int64)
     ranks = _ranks(int(vocabulary.lengths.max()))
     return vocabulary.comparison(Kind.SIMILARITY, word_similarities, times_drawn(size, random), ranks, logs)
 

@@ -92,8 +92,12 @@ def word_lists(
     cognates: Sequence[str] | None = None,
     loans: Sequence[str] | None = None,
     attributes: Sequence[Attribute] = (),
+    unjudged: Set[str] = GAPS | {"0"},
 ) -> WordLists:
-    """From the columns of a long spreadsheet. `language` holds each row's place in `names`."""
+    """From the columns of a long spreadsheet. `language` holds each row's place in `names`.
+
+    `unjudged` are the labels that name no cognate set; 0 is LingPy's.
+    """
     labels, meaning = coded_loosely(meanings)
     loan = np.zeros(len(meaning), dtype=bool) if loans is None else marks_loan(loans)
     if forms is not None and _are_segmented(forms):
@@ -101,9 +105,12 @@ def word_lists(
     judgements = NO_ENTRIES
     if cognates is not None:
         attested = _where(forms or [""] * len(meaning), lambda form: form.strip() not in GAPS)
-        judgements = judged(Entries.of(language, meaning, cognates, loan), attested)
+        judgements = _judged(Entries.of(language, meaning, cognates, loan), attested, unjudged)
         loan = loan | _where(cognates, _NEGATIVE.match)
-    words = NO_ENTRIES if forms is None else variants(Entries.of(language, meaning, forms, loan))
+    words = NO_ENTRIES
+    if forms is not None:
+        # Only here: in ASJP's own files a tilde is always a modifier.
+        words = variants(Entries.of(language, meaning, [form.replace(" ~ ", ",") for form in forms], loan))
     return WordLists(
         names=tuple(names), attributes=tuple(attributes), meanings=labels, forms=words, judgements=judgements
     )
@@ -155,13 +162,13 @@ def variants(cells: Entries, gaps: Set[str] = GAPS) -> Entries:
     return Entries(cells.language[cell], cells.meaning[cell], texts[codes], cells.loan[cell] | marked[codes])
 
 
-def judged(cells: Entries, attested: NDArray[np.bool_]) -> Entries:
-    """One entry a cognate set. `?` and 0 are unjudged, and a negative number marks a loan.
+def _judged(cells: Entries, attested: NDArray[np.bool_], unjudged: Set[str]) -> Entries:
+    """One entry a cognate set. A negative number marks a loan.
 
     Beside an attested form, in a meaning that has been judged, an empty cell means cognate with nothing.
     """
     distinct, codes = coded(cells.texts.tolist())
-    sets = [_sets_in(cell) for cell in distinct]
+    sets = [[label for label in _labels_in(cell) if label not in unjudged] for cell in distinct]
     sizes = np.array([len(each) for each in sets], dtype=np.intp)
     is_empty = np.array([not cell.strip() for cell in distinct], dtype=bool)[codes]
     judged_meanings = mask_of(cells.meaning[sizes[codes] > 0], cells.meaning.max(initial=0) + 1)
@@ -180,10 +187,9 @@ def ranges(starts: NDArray[Any], ends: NDArray[Any]) -> NDArray[np.intp]:
     return np.repeat(ends - np.cumsum(counts), counts) + np.arange(counts.sum())
 
 
-def _sets_in(cell: str) -> list[str]:
+def _labels_in(cell: str) -> list[str]:
     if cell.strip() in GAPS:
         return []
     numbers_only = re.fullmatch(r"[-\d\s]+", cell)
     labels = cell.split() if numbers_only else [label.strip() for label in re.split("[,;/]", cell)]
-    whole = (re.sub(r"^(-?\d+)\.0+$", r"\1", label) for label in labels)
-    return [label for label in whole if label not in GAPS and label != "0"]
+    return [re.sub(r"^(-?\d+)\.0+$", r"\1", label) for label in labels]

@@ -135,7 +135,7 @@ def _judgements(data: DataSet, forms: Component, entries: Entries, form_of_entry
     if cognates:
         judged = _references(cognates, "formReference", forms)[judged]
     starts, ends = np.searchsorted(form_of_entry, judged), np.searchsorted(form_of_entry, judged, "right")
-    with_set = ranges(starts, ends)
+    with_set = as_rows(ranges(starts, ends))
     in_judged_meaning = np.isin(entries.meaning, entries.meaning[with_set])
     alone = np.flatnonzero(in_judged_meaning & (entries.texts != "") & ~mask_of(with_set, len(entries)))
     texts = np.append(np.repeat(np.array(labels, dtype=object), ends - starts), np.full(len(alone), UNIQUE, object))

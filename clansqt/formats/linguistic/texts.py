@@ -65,7 +65,7 @@ def read(files: Files, options: ReadOptions) -> Reading:
     if len(files) < 2:
         advice = "Open a folder of texts, or several files at once."
         raise UserError(f"This is one text, and a map compares several. {advice}", files[0].path)
-    texts = []
+    texts: list[str] = []
     for file in files:
         report("Reading texts", len(texts), len(files))
         texts.append(file.text)
