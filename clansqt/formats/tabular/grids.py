@@ -11,6 +11,7 @@ from clansqt.formats.questions import Question
 from clansqt.formats.tabular.cells import folded, is_gap, is_number, restored_text, typed_attribute
 from clansqt.formats.tabular.headings import are_codes, describes_items, gloss_share, is_remark, numbers_rows, role_of
 from clansqt.formats.tabular.tables import Table
+from clansqt.model.cells import GAPS
 from clansqt.model.dataset import Dataset
 from clansqt.model.features import feature_table
 from clansqt.model.names import distinct_names
@@ -116,10 +117,10 @@ def grid_dataset(table: Table, roles: Sequence[str], transposed: bool, content: 
     if content == "features":
         return feature_table(names, distinct_names(topics), columns, attributes)
     language = np.tile(np.arange(len(names)), len(topics))
-    meanings = [topic for topic in topics for _ in names]
+    meanings = [topic for topic in distinct_names(topics) for _ in names]
     cells = list(chain.from_iterable(columns))
     if content == "cognates":
-        return word_lists(names, language, meanings, cognates=cells, attributes=attributes)
+        return word_lists(names, language, meanings, cognates=cells, attributes=attributes, unjudged=GAPS)
     return word_lists(names, language, meanings, forms=cells, attributes=attributes)
 
 
