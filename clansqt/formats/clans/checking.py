@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from clansqt.model.arrays import Colour, Rows
 from clansqt.model.attributes import Attribute
@@ -22,6 +23,12 @@ def check_rows(rows: Any, size: int) -> None:
     check(not len(rows) or (rows.min() >= 0 and rows.max() < size))
 
 
+def is_rotation(rows: ArrayLike) -> bool:
+    """Loosely, since other programs write few digits."""
+    matrix = np.clip(rows, -2, 2)
+    return np.allclose(matrix @ matrix.T, np.eye(3), atol=0.02)
+
+
 def check_content(content: Any, size: int) -> None:
     """Rows and colours are found by their fields' types, at any depth."""
     match content:
@@ -33,9 +40,10 @@ def check_content(content: Any, size: int) -> None:
         case Subset(outer_positions=positions) if positions is not None:
             check(positions.shape == (size, 3) and positions.dtype.kind == "f" and np.isfinite(positions).all())
         case Camera():
-            check(np.abs(content.rotation).max() < 2 and np.isfinite(content.centre or 0).all())
+            check(is_rotation(content.rotation) and np.isfinite(content.centre or 0).all())
             check(content.span is None or 0 < content.span < np.inf)
-    for name, role in _roles(type(content)):
+    kind: type = type(content)
+    for name, role in _roles(kind):
         value = getattr(content, name)
         if value is None or isinstance(value, int | float | str):
             continue

@@ -107,7 +107,7 @@ def _by_kernel(piece: Piece, room: Columns) -> int | None:
     from clansqt.formats.numbers.parsing import SLACK, parse_edge_lines
 
     count = parse_edge_lines(np.frombuffer(piece.data + bytes(SLACK), np.uint8), piece.block == "hsp", *room)
-    return count if count >= 0 else None
+    return int(count) if count >= 0 else None
 
 
 def _any_lines(piece: Piece, size: int = limits.MAX_ITEMS, signed: bool = True) -> Columns:

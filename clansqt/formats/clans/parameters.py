@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from clansqt.formats.clans.blocks import Line
+from clansqt.formats.clans.checking import is_rotation
 from clansqt.formats.clans.listing import listed_cutoff
 from clansqt.formats.clans.values import Remarks, colour, colour_text, number, one_line, option_value, truth
 from clansqt.model.camera import Camera
@@ -138,8 +139,8 @@ def _ten_bins(style: Style) -> tuple[EdgeBin, ...]:
 
 def _cameras(document: Document, block: Line, remarks: Remarks) -> Mapping[str, Camera]:
     cells = [number(block.part(cell)) for cell in block.text.replace(";", " ").split()]
-    rotation = np.clip(cells, -2, 2).reshape(3, 3) if len(cells) == 9 else np.zeros((3, 3))
-    if not np.allclose(rotation @ rotation.T, np.eye(3), atol=0.02):
+    rotation = np.reshape(cells, (3, 3)) if len(cells) == 9 else np.zeros((3, 3))
+    if not is_rotation(rotation):
         remarks.add(block, "<rotmtx> does not hold a rotation and was skipped.")
         return document.cameras
     old = document.cameras.get("map", Camera())

@@ -154,7 +154,8 @@ class RecordReader:
                 raise ValueError("The data differ from what was written.")
             value = _from_json(bytes(data[-head.value_size :])) if head.value_size else head.value
         except (ValueError, RecursionError):
-            return self._give_up()
+            self._give_up()
+            return
         self.records[self._name] = Record(self._name, value, [data], head.needs)
         self._head = None
 
@@ -165,7 +166,8 @@ class RecordReader:
         self._name, self._data, self._digest = name[:40].decode("ascii", "replace"), bytearray(), Digest()
         is_whole = version.isdigit() and crc == str(Digest([name, body])).encode()
         if (version.isdigit() and float(version) > VERSION) or (is_whole and self._name not in self._known_names):
-            return self.too_new.add(self._name)
+            self.too_new.add(self._name)
+            return
         try:
             self._head = _Head.of(_from_json(body)) if is_whole else None
         except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
@@ -179,7 +181,8 @@ class RecordReader:
         try:
             piece = zlib.decompressobj().decompress(b64decode(encoded, validate=True), _PIECE_BYTES)
         except (ValueError, zlib.error):
-            return self._give_up()
+            self._give_up()
+            return
         self._data += piece
         self._digest.add(piece)
         self._room -= len(piece)

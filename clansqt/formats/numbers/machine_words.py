@@ -3,8 +3,9 @@
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
+from numba import extending, types
+
+intrinsic: Any = extending.intrinsic
 
 _BIT, _BYTE, _WORD, _WIDE = ir.IntType(1), ir.IntType(8), ir.IntType(64), ir.IntType(128)
 

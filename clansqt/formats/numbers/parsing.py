@@ -183,7 +183,9 @@ def parse_spans(text: NDArray[np.uint8], starts: NDArray[np.int64], stops: NDArr
 
 
 @_kernel
-def parse_edge_lines(text: NDArray[np.uint8], several: bool, first: Rows, second: Rows, values: Floats) -> int:
+def parse_edge_lines(
+    text: NDArray[np.uint8], several: bool, first: Rows, second: Rows, values: Floats
+) -> int | np.int64:
     """Fill the equally long columns from lines `i j v` or `i j:v`, with more values a line if `several`.
 
     The lines end in a line feed, and are followed by `SLACK` bytes of any kind.

@@ -4,6 +4,8 @@ Each value gets the fewest digits that read back exactly, as in Giulietti, "The 
 doubles" (2020). Text is stored a word at a time, so up to three words past its end are overwritten.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy import uint64 as u64
 from numpy.typing import NDArray
@@ -52,7 +54,8 @@ def _scaled(number: u64, power: int) -> u64:
 @_helper
 def _shortest(bits: u64) -> tuple[u64, int]:
     """For a float above 0: 17 digits that end in as many zeros as can be, and the first one's power of ten."""
-    fraction, exponent = bits & u64((1 << 52) - 1), np.int64(bits >> u64(52))
+    fraction = bits & u64((1 << 52) - 1)
+    exponent: Any = np.int64(bits >> u64(52))
     mantissa, twos = fraction | u64(exponent > 0) << u64(52), max(exponent, 1) - 1075
     lopsided = rarely(fraction == u64(0)) and exponent > 1
     power = (twos * 1262611 - 524031 * lopsided) >> 22
@@ -150,5 +153,7 @@ def print_edge_lines(first: Rows, second: Rows, separator: bytes, values: Floats
     if not (len(first) == len(second) == len(values) and np.isfinite(values).all()):
         raise ValueError("Each pair needs a finite value.")
     text = np.empty(_LONGEST_LINE * (len(values) + 1), np.uint8)
-    ends = (np.require(column, np.int32, "CW") for column in (first, second))
-    return text[: _print_lines(*ends, separator[0], np.require(values, np.float64, "CW").view(u64), text)].data
+    # One layout of each array, so that the kernel is compiled once.
+    first, second = (np.require(column, np.int32, ["C", "W"]) for column in (first, second))
+    bits = np.require(values, np.float64, ["C", "W"]).view(u64)
+    return text[: _print_lines(first, second, separator[0], bits, text)].data
