@@ -1,5 +1,7 @@
 """Proteins compared by local alignment, all against all."""
 
+from collections.abc import Iterator
+
 from clansqt.core.errors import UserError
 from clansqt.measures.measure import Comparison, Evidence, Measure
 from clansqt.measures.search.screening import bare, screened
@@ -7,7 +9,7 @@ from clansqt.measures.search.settings import SearchSettings
 from clansqt.model.arrays import Rows
 from clansqt.model.sequences import Sequences
 
-_LINE = 30
+_LINE = 20
 
 
 def compare(data: Sequences, rows: Rows, settings: SearchSettings) -> Comparison:
@@ -33,7 +35,7 @@ def evidence(data: Sequences, rows: Rows, settings: SearchSettings, first: int, 
         return Evidence("The two sequences have nothing in common.", (), ())
     evalue, bits = pair_significance(query, target, settings, sum(len(data.sequences[row]) for row in rows))
     summary = (
-        f"Residues {match.query.start + 1}–{match.query.stop} of {len(query)} align with "
+        f"In the built-in search, residues {match.query.start + 1}–{match.query.stop} of {len(query)} align with "
         f"{match.target.start + 1}–{match.target.stop} of {len(target)}: {bits:.0f} bits, E = {evalue:.2g}"
     )
     if len(match.query) * len(match.target) > MAX_TRACED_CELLS:
@@ -44,18 +46,17 @@ def evidence(data: Sequences, rows: Rows, settings: SearchSettings, first: int, 
         above if above == below else "+" if gain > 0 and "-" not in (above, below) else "·"
         for above, below, gain in zip(upper, lower, gains, strict=True)
     )
-    lines = []
-    places = [match.query.start, match.target.start]
+    identical = sum(mark not in "+·" for mark in middle) / len(middle)
+    lines = _stacked(upper, middle, lower, match.query.start, match.target.start)
+    return Evidence(f"{summary}, {identical:.0%} identical.", ("From", "Alignment"), tuple(lines))
+
+
+def _stacked(upper: str, middle: str, lower: str, upper_done: int, lower_done: int) -> Iterator[tuple[str, str]]:
     for start in range(0, len(upper), _LINE):
         above, shared, below = (text[start : start + _LINE] for text in (upper, middle, lower))
-        lines.append((str(places[0] + 1), above, shared, below, str(places[1] + 1)))
-        places = [place + len(text) - text.count("-") for place, text in zip(places, (above, below), strict=True)]
-    identical = sum(mark not in "+·" for mark in middle) / len(middle)
-    return Evidence(
-        f"{summary}, {identical:.0%} identical, by the built-in search.",
-        ("From", data.names[first], "Shared", data.names[second], "From"),
-        tuple(lines),
-    )
+        yield from ((str(upper_done + 1), above), ("", shared), (str(lower_done + 1), below))
+        upper_done += len(above.replace("-", ""))
+        lower_done += len(below.replace("-", ""))
 
 
 MEASURES = (

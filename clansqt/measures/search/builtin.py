@@ -26,7 +26,7 @@ _BY_CHANCE = 0.05
 """The share of unrelated pairs that are aligned in full."""
 _TRIGGER_BITS = 22
 """What blastp asks of a stretch before it allows gaps. No pair needs more here."""
-_WORTH_A_ROW = LANES // 4
+_WORTH_A_ROW = LANES // 3
 
 
 @dataclass(frozen=True, eq=False)
