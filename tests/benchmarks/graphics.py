@@ -4,12 +4,15 @@ import os
 import time
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 
 from clansqt.formats.clans.writing import write_clans
 from clansqt.model.camera import Camera
 from clansqt.model.groups import groups_by_label
+from clansqt.model.style import EdgeBin
 from clansqt.scene.map import map_scene
 from clansqt.scene.picking import hit_at, rows_inside
 from clansqt.scene.shot import Viewpoint, compose
@@ -134,19 +137,46 @@ def bench_cereblon(bench):
         bench.report("rotation", rate, "fps")
 
 
+def rotate(bench, app, document, what, **target):
+    app.workbench.load(document, what)
+    app.until_rest()
+    stall, rate = app.drag(app.view, from_corner, 3)
+    started = time.perf_counter()
+    resting, _ = app.until_rest(lambda: app.view.navigator.turn((0, 1, 0), 10))
+    painter = "OpenGL" if app.view.feed.maker.opengl else "QPainter"
+    note = f"{painter}; full detail after {time.perf_counter() - started:.1f} s; stall {max(stall, resting):.0f} ms"
+    bench.report(f"rotation of 100,000 nodes: {what}", rate, "fps", note=note, **target)
+
+
 def bench_rotation(bench):
-    """A blob has long edges, which cost the most."""
+    """With 1 million edges. Those of a blob are long, and cost the most."""
+    families = settled(bench, "families", 100_000, 1_000_000)
     with window(bench) as app:
-        for shape in "families", "blob":
-            app.workbench.load(settled(bench, shape, 100_000, 1_000_000), shape)
-            app.until_rest()
-            painter = "OpenGL" if app.view.feed.maker.opengl else "QPainter"
-            stall, rate = app.drag(app.view, from_corner, 4)
-            note = f"{painter}, longest stall {stall:.0f} ms"
-            bench.report(f"rotation, 100,000 nodes, 1 million edges, {shape}", rate, "fps", at_least=15, note=note)
-            started = time.perf_counter()
-            app.until_rest(lambda: app.view.navigator.turn((0, 1, 0), 10))
-            bench.report("from the last move to full detail", time.perf_counter() - started, "s")
+        rotate(bench, app, families, "families", at_least=15)
+        rotate(bench, app, settled(bench, "blob", 100_000, 1_000_000), "one blob", at_least=15)
+        rotate(bench, app, with_style(families, edge_colouring="frustration"), "frustration colours")
+        rotate(bench, app, with_style(families, labels="all"), "all points labelled")
+    with patch.dict(os.environ, CLANSQT_NO_OPENGL="1"), window(bench) as app:
+        rotate(bench, app, families, "without OpenGL")
+
+
+def bench_edges(bench):
+    """The same million edges as a haze, and as the plain lines that Mesa and QPainter draw."""
+    from clansqt.render.detail import FULL, Detail
+    from clansqt.render.fonts import text_width
+    from clansqt.render.gl_context import open_context
+    from clansqt.render.gl_painter import GlPainter
+    from clansqt.render.painter import haze_image, rasterise
+
+    document = settled(bench, "families", 100_000, 1_000_000)
+    with window(bench):
+        shot = compose(map_scene(document), Viewpoint(Camera(), 1000, 800), text_width)
+        lines = map_scene(with_style(document, edge_bins=(EdgeBin(-1, (90, 90, 90, 40)),))).layers[:1]
+        ours = best_time(lambda: haze_image(shot.layers[0], shot.panes[0], shot, 1, FULL))
+        context = open_context()
+        for name, painter in {"QPainter": rasterise, **({"OpenGL": GlPainter(context)} if context else {})}.items():
+            theirs = best_time(partial(painter, lines, shot.panes[0], shot, 1, Detail(smooth_lines=False)))
+            bench.report(f"1 million edges, against {name}'s hairlines", theirs / ours, "×", note=f"{ours:.3f} s")
 
 
 def bench_stalls(bench):
