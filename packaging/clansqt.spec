@@ -29,7 +29,7 @@ UNUSED_FILES = "|".join(
         "Qt6?(Qml|Quick|VirtualKeyboard|EglFS|EglFs|Network|Pdf)",
         "q(eglfs|vnc|linuxfb|vkkhrdisplay|minimalegl|gtk3|pdf)",
         "plugins.(generic|tls|networkinformation)",
-        r"fonts.(?!materialdesignicons6).*\.ttf$",
+        "qtawesome.fonts.(?!materialdesignicons6)",
     ]
 )
 # Of the builder's system libraries, only those that Python needs or that desktops often lack. Graphics
@@ -52,6 +52,7 @@ analysis = Analysis(
         ),
         *(name for package in ("pyopal", "scoring_matrices") for name in collect_submodules(package)),
         "anyascii._data",
+        "qtawesome",
     ],
     excludes=UNUSED_MODULES,
     # Compiled kernels are cached by the content and the real path of their source files.

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QColorDialog, QCompleter, QFileDialog, 
 
 from clansqt.core.errors import UserError
 from clansqt.core.settings import Option
-from clansqt.gui.theme import icon
+from clansqt.gui.icons import icon
 from clansqt.gui.widgets import Choice, Counter, button, icon_button, row
 from clansqt.model.arrays import Colour
 from clansqt.model.document import Document

@@ -23,9 +23,10 @@ from PySide6.QtWidgets import (
 
 from clansqt.core.errors import UserError
 from clansqt.gui.commands import MENUS, Command
+from clansqt.gui.icons import icon
 from clansqt.gui.panels import Panel
 from clansqt.gui.preferences import preference, set_preference
-from clansqt.gui.theme import apply_theme, icon
+from clansqt.gui.theme import apply_theme
 from clansqt.gui.widgets import column, icon_button, native_keys, plain_tip
 
 if TYPE_CHECKING:

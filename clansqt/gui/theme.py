@@ -1,7 +1,7 @@
-"""Light and dark looks, and icons that follow them."""
+"""Light and dark looks."""
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QIconEngine, QPainter, QPalette, QPixmap
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
@@ -87,33 +87,3 @@ def _palette(colours: dict[str, str]) -> QPalette:
 
 def is_dark() -> bool:
     return QApplication.palette().window().color().lightness() < 128
-
-
-class _ThemedIcon(QIconEngine):
-    """Asks the palette each time it is painted, and loads the icon font only then."""
-
-    def __init__(self, name: str):
-        super().__init__()
-        self._name = name
-
-    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        import qtawesome
-
-        palette = QApplication.palette()
-        faint = palette.color(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
-        glyph = qtawesome.icon(self._name, color=palette.text().color(), color_disabled=faint)
-        glyph.paint(painter, rect, mode=mode, state=state)
-
-    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        pixmap = QPixmap(size)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            self.paint(painter, pixmap.rect(), mode, state)
-        return pixmap
-
-    def clone(self) -> QIconEngine:
-        return _ThemedIcon(self._name)
-
-
-def icon(name: str) -> QIcon:
-    return QIcon(_ThemedIcon(name))

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from clansqt.gui.theme import icon
+from clansqt.gui.icons import icon
 
 W = TypeVar("W", bound=QWidget)
 STRETCH = None
