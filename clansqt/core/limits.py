@@ -6,6 +6,8 @@ from clansqt.core.errors import UserError
 
 MAX_ITEMS = 5_000_000
 MAX_PAIRS = 400_000_000
+MAX_CELLS = 200_000_000
+"""In a table of raw data, such as languages × features, however many of them are empty."""
 MAX_BYTES = 16 << 30
 MAX_LINE_BYTES = 128 << 20
 FREELY_UNPACKED_BYTES = 256 << 20
@@ -25,6 +27,11 @@ def check_pairs(count: int, path: Place = None, line: int | None = None) -> None
     if count > MAX_PAIRS:
         advice = "Use a stricter cutoff in the search, or fewer items."
         raise UserError(f"{count:,} pairs are more than the limit of {MAX_PAIRS:,}. {advice}", path, line)
+
+
+def check_cells(items: int, columns: int, what: str, advice: str = "Use fewer of either.") -> None:
+    if items * columns > MAX_CELLS:
+        raise UserError(f"{items:,} items × {columns:,} {what} are more than the limit of {MAX_CELLS:,}. {advice}")
 
 
 def check_line(length: int, path: Place = None) -> None:
