@@ -48,13 +48,13 @@ def evidence(data: Sequences, rows: Rows, settings: SearchSettings, first: int, 
     )
     identical = sum(mark not in "+·" for mark in middle) / len(middle)
     lines = _stacked(upper, middle, lower, match.query.start, match.target.start)
-    return Evidence(f"{summary}, {identical:.0%} identical.", ("From", "Alignment"), tuple(lines))
+    return Evidence(f"{summary}, {identical:.0%} identical.", ("Alignment",), tuple((line,) for line in lines))
 
 
-def _stacked(upper: str, middle: str, lower: str, upper_done: int, lower_done: int) -> Iterator[tuple[str, str]]:
+def _stacked(upper: str, middle: str, lower: str, upper_done: int, lower_done: int) -> Iterator[str]:
     for start in range(0, len(upper), _LINE):
         above, shared, below = (text[start : start + _LINE] for text in (upper, middle, lower))
-        yield from ((str(upper_done + 1), above), ("", shared), (str(lower_done + 1), below))
+        yield from (f"{upper_done + 1:>5} {above}", f"      {shared}", f"{lower_done + 1:>5} {below}")
         upper_done += len(above.replace("-", ""))
         lower_done += len(below.replace("-", ""))
 

@@ -53,9 +53,10 @@ def test_the_evidence_is_the_alignment():
     data = Sequences(names=("a", "b"), sequences=("PPPP" + core, core[:25] + "WW" + core[25:]))
     shown = evidence(data, as_rows([0, 1]), SearchSettings(), 0, 1)
     assert "residues 5–54 of 54 align with 1–52 of 52" in shown.summary
-    assert "".join(text for _, text in shown.rows[::3]) == core[:25] + "--" + core[25:]
-    assert "".join(text for _, text in shown.rows[2::3]) == data.sequences[1]
-    assert [start for start, _ in shown.rows[::3]] == ["5", "25", "43"]
+    upper, lower = ([line.split() for [line] in shown.rows[first::3]] for first in (0, 2))
+    assert "".join(text for _, text in upper) == core[:25] + "--" + core[25:]
+    assert "".join(text for _, text in lower) == data.sequences[1]
+    assert [start for start, _ in upper] == ["5", "25", "43"]
 
 
 def test_coverage_tells_the_domains_apart():
