@@ -24,9 +24,11 @@ _NO_PARENT = QModelIndex()
 def columns_of(document: Document) -> list[Attribute]:
     groups = document.groups
     titles = np.array([*(group.name for group in groups.groups), ""], dtype=object)
+    shown = groups.owners(document.size)
+    owners = np.where(shown >= 0, shown, groups.owners(document.size, with_hidden=True))
     return [
         Attribute.of_texts("Name", document.names),
-        Attribute("Group", titles[groups.owners(document.size, with_hidden=True)]),
+        Attribute("Group", titles[owners]),
         *map(document.attribute, document.attribute_names),
         Attribute("Number", np.arange(document.size, dtype=float)),
     ]
@@ -134,7 +136,7 @@ class ItemTable(ListTable):
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         header = self.horizontalHeader()
-        header.setDefaultSectionSize(130)
+        header.setDefaultSectionSize(150)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
