@@ -86,12 +86,8 @@ def _clipped(values: Floats, highest: float) -> Floats:
 
 def _strongest_and_best(pairs: Pairs) -> Places:
     """At most `MOST_LISTED` places: the strongest pairs, and each item's best."""
-    report("Choosing the strongest pairs")
     closeness, count = pairs.closeness, max(MOST_LISTED - pairs.size, 1)
-    weakness = -closeness  # NaN is sorted last.
-    weakness.partition(count - 1)
-    least = -weakness[count - 1]
-    del weakness
+    least = _least_of_largest(closeness, count)
     stronger = np.flatnonzero(closeness > least)
     equal = np.flatnonzero(closeness == least)
     chosen = np.zeros(len(closeness), dtype=bool)
@@ -99,6 +95,19 @@ def _strongest_and_best(pairs: Pairs) -> Places:
     chosen[equal[np.linspace(0, len(equal) - 1, count - len(stronger)).astype(np.intp)]] = True
     chosen[_best_places(pairs)] = True
     return np.flatnonzero(chosen)
+
+
+def _least_of_largest(values: Floats, count: int) -> float:
+    """In blocks, since a copy of a whole matrix would add half to the memory."""
+    largest, least = np.empty(0), -np.inf
+    for start in range(0, len(values), count):
+        report("Choosing the strongest pairs", start, len(values))
+        block = values[start : start + count]
+        largest = np.concatenate([largest, block[block > least]])
+        if len(largest) >= count:
+            largest.partition(-count)
+            largest, least = largest[-count:], largest[-count]
+    return least
 
 
 def _best_places(pairs: Pairs) -> Places:

@@ -19,6 +19,7 @@ from clansqt.formats.clans import edge_lines, listing
 from clansqt.formats.clans.session import OWN_RECORD, SUBJECTS
 from clansqt.formats.clans.writing import write_clans
 from clansqt.model.arrays import as_rows
+from clansqt.model.camera import Camera
 from clansqt.model.document import Document
 from clansqt.model.edges import EdgeRule, passing
 from clansqt.model.groups import Group, GroupSet, groups_by_label
@@ -50,7 +51,12 @@ def as_others_see(document, folder):
 def test_a_session_of_version_1_opens_whole(tmp_path):
     reading = read(Path(shutil.copy(VERSION_1, tmp_path)))
     assert (reading.notes, reading.set_aside) == ((), ())
-    assert_same(reading.content, full_document(tmp_path))
+    document, expected = reading.content, full_document(tmp_path)
+    # The file also holds the defaults of its day, which may have changed since.
+    assert_same(document.changed(style=expected.style, views=expected.views), expected)
+    style, views = document.style, document.views
+    assert (style.point_size, style.colour_by, style.edge_bins) == (2, "Age", expected.style.edge_bins)
+    assert (views.open, views.tree.shape, views.tree.outgroup) == (("tree",), "radial", "ǃXóõ")
 
 
 def unusual(hint, default=None, option=None):
@@ -60,6 +66,8 @@ def unusual(hint, default=None, option=None):
         return next((each for each in option.choices if each != default), default)
     if origin in (Union, UnionType):
         return unusual(next(each for each in parts if each is not NoneType), default, option)
+    if hint == Camera.__annotations__["rotation"]:
+        return (0.0, 0.6, 0.8), (0.0, -0.8, 0.6), (1.0, 0.0, 0.0)
     if is_dataclass(hint):
         hints = get_type_hints(hint)
         given = {each.name: (hints[each.name], each.default, each.metadata.get("option")) for each in fields(hint)}
