@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from clansqt.core.limits import check_cells
 from clansqt.core.settings import Settings
 from clansqt.measures.features import differences, differing
 from clansqt.measures.measure import Comparison, Evidence, LazyMatrix, Measure
@@ -52,6 +53,7 @@ def _counted(lists: WordLists, settings: CognateSettings) -> Entries:
 
 def _not_cognate(size: int, language: Rows, meaning: Counts, sets: Counts, weights: Counts) -> LazyMatrix:
     """Each judgement has a language, a meaning and a set, which is negative for "cognate with nothing"."""
+    check_cells(size, len(weights), "meanings")
     times = weights.astype(np.float32)
     judged = np.zeros((size, len(weights)), dtype=np.float32)
     judged[language, meaning] = 1

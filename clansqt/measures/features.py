@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from clansqt.core.errors import UserError
+from clansqt.core.limits import check_cells
 from clansqt.core.settings import Settings, option
 from clansqt.measures.measure import Comparison, Evidence, LazyMatrix, Measure
 from clansqt.measures.sample import Sample, times_drawn
@@ -17,8 +18,6 @@ from clansqt.model.cells import GAPS, coded_loosely
 from clansqt.model.features import FeatureTable
 from clansqt.model.pairs import Kind
 
-MOST_CELLS = 200_000_000
-"""Languages × values that two of them share."""
 _FAMILY = re.compile(r"(?:language|wals|top)?[ _.]?famil(?:y|ie|ia|le)(?:[ _.]?(?:name|id))?", re.IGNORECASE)
 
 
@@ -61,8 +60,7 @@ def differing(values: Rows, weights: Floats, least_shared: int, as_share: bool) 
     firsts = np.append(0, np.cumsum(values.max(axis=0) + 1))
     states = firsts[features] + values[languages, features]
     is_shared = np.bincount(states, minlength=firsts[-1]) > 1
-    if len(values) * (columns := int(is_shared.sum())) > MOST_CELLS:
-        raise UserError(f"{len(values):,} languages × {columns:,} values are more than the limit of {MOST_CELLS:,}.")
+    check_cells(len(values), columns := int(is_shared.sum()), "values of features")
     has = np.zeros((len(values), columns))
     shared = is_shared[states]
     has[languages[shared], (np.cumsum(is_shared) - 1)[states[shared]]] = 1

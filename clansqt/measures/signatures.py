@@ -11,7 +11,7 @@ import numpy as np
 from anyascii import anyascii
 from numpy.typing import NDArray
 
-from clansqt.core.errors import UserError
+from clansqt.core.limits import check_cells
 from clansqt.core.progress import in_blocks
 from clansqt.core.settings import Settings, option
 from clansqt.measures.measure import Comparison, Evidence, LazyMatrix, Measure
@@ -20,8 +20,6 @@ from clansqt.model.arrays import Floats, Rows
 from clansqt.model.pairs import Kind
 from clansqt.model.texts import Texts
 
-MOST_CELLS = 200_000_000
-"""Texts × distinct digrams."""
 _LATIN = " abcdefghijklmnopqrstuvwxyz"
 _CODE_POINTS = sys.maxunicode + 1
 _TEXTS_AT_ONCE = 32
@@ -83,11 +81,7 @@ def count_digrams(texts: Sequence[str], own_letters: bool) -> Digrams:
         used = np.flatnonzero(counts.any(axis=0))
         return Digrams(_LATIN, used, counts[:, used])
     distinct = np.unique(np.concatenate([digrams for digrams, _ in counted]))
-    if len(texts) * len(distinct) > MOST_CELLS:
-        raise UserError(
-            f"{len(texts):,} texts × {len(distinct):,} digrams are more than the limit of {MOST_CELLS:,}. "
-            "Fold the alphabet to a–z, or choose fewer texts."
-        )
+    check_cells(len(texts), len(distinct), "digrams", "Fold the alphabet to a–z, or choose fewer texts.")
     counts = np.zeros((len(texts), len(distinct)))
     for row, (digrams, times) in zip(counts, counted, strict=True):
         row[np.searchsorted(distinct, digrams)] = times

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clansqt.core.errors import UserError
+from clansqt.core.limits import check_cells
 from clansqt.core.memo import remember_last
 from clansqt.core.progress import report
 from clansqt.core.settings import Settings, option
@@ -154,6 +155,7 @@ def _first_forms(lists: WordLists, rows: Rows, with_loans: bool) -> NDArray[Any]
     size = len(lists.meanings)
     if size > MOST_MEANINGS:
         raise UserError(f"{size:,} meanings are more than the limit of {MOST_MEANINGS:,}.")
+    check_cells(len(rows), size, "meanings")
     language = places_of(rows, len(lists.names))[lists.forms.language]
     usable = np.flatnonzero((language >= 0) & (with_loans | ~lists.forms.loan))
     cells, firsts = np.unique((language * np.int64(size) + lists.forms.meaning)[usable], return_index=True)

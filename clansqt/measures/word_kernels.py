@@ -128,11 +128,11 @@ def _to_ranks(table: Any, row_lengths: Any, lengths: Any, height: int, ranks: An
     width, longest = len(lengths), ranks.shape[0] - 1
     by_matches = _zeros((longest + 1) * (height + 1) * LANES)
     for first_lane in range(0, width, LANES):
-        for length in range(1, longest + 1):
-            for matches in range(1, min(length, height) + 1):
+        for other in range(1, longest + 1):
+            for matches in range(1, min(other, height) + 1):
                 for lane in range(LANES):
-                    rank = ranks[matches, length + lengths[first_lane + lane]] - below
-                    by_matches[(length * (height + 1) + matches) * LANES + lane] = min(max(rank, 0), 255)
+                    rank = ranks[matches, other + lengths[first_lane + lane]] - below
+                    by_matches[(other * (height + 1) + matches) * LANES + lane] = min(max(rank, 0), 255)
         own_lengths = load(lengths, first_lane)
         for row in range(1, len(row_lengths)):
             length, cell = np.intp(row_lengths[row]), row * width + first_lane

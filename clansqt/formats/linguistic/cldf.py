@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from clansqt.core.errors import UserError
+from clansqt.core.limits import check_cells
 from clansqt.formats.files import InputFile
 from clansqt.formats.linguistic import asjp
 from clansqt.formats.linguistic.cldf_tables import Component, DataSet
@@ -150,6 +151,7 @@ def _features(data: DataSet, table: Component) -> Reading:
     else:
         distinct, feature = coded(table.column("parameterReference"))
         ids = list(distinct)
+    check_cells(len(names), len(ids), "features")
     codes = table.optional("codeReference")
     cells = table.column("value") if codes is None else table.optional("value") or codes
     labels, label = coded([code or cell for code, cell in zip(codes or cells, cells, strict=True)])

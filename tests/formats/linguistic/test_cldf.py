@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from clansqt.core.errors import UserError
+from clansqt.workflows.opening import open_document
 from tests.formats.linguistic.samples import CLDF_FEATURES, CLDF_WORDS, cells, columns, read, written
 
 
@@ -87,3 +88,10 @@ def test_asjp_in_cldf_is_read_like_its_other_editions(tmp_path):
     assert (len(lists.meanings), lists.notation) == (40, "asjp")
     assert columns(lists)["Genus"] == ["GERMANIC", "FAKE"]
     assert columns(lists)["kind"] == ["attested", "invented"]
+
+
+@pytest.mark.parametrize(("name", "columns"), [("values.csv", "Value"), ("forms.csv", "Form,Cognateset_ID")])
+def test_a_small_file_that_describes_a_huge_table_is_refused(tmp_path, name, columns):
+    rows = "".join(f"{row},L{row},P{row}{',x' * len(columns.split(','))}\n" for row in range(15_000))
+    with pytest.raises(UserError, match=r"15,000 items × 15,000 .* limit"):
+        open_document(written(tmp_path, {name: f"ID,Language_ID,Parameter_ID,{columns}\n{rows}"}))
