@@ -22,7 +22,7 @@ STEP_LIMIT = 10_000
 _PATIENCE, _FINE_PATIENCE = 300, 1500
 """The steps for which the imbalance may fail to fall by a tenth, on large and on small maps."""
 
-_AIM = 0.82 * SETTLED
+_AIM = 0.77 * SETTLED
 """Leaves room for the errors of the far field and of the sample."""
 _FINE_AIM, _FINE_STEPS = 0.1 * SETTLED, 300
 """Where steps cost next to nothing, this many go on towards a finer balance."""
