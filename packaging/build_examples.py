@@ -51,7 +51,7 @@ EXAMPLES = (
         {},
         ("Clade 2", "Clade"),
         ("Glottocode", "Latitude", "Longitude"),
-        EdgeRule(cutoff=0.68),
+        EdgeRule(cutoff=0.72),
     ),
     Example(
         "eurasian-word-lists",
