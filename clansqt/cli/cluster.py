@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from clansqt.analysis.clusters.settings import METHOD_OF, ClusterSettings
@@ -11,6 +10,7 @@ from clansqt.cli.inputs import add_input, print_notes, read_input
 from clansqt.core.errors import UserError
 from clansqt.model.edges import EdgeRule
 from clansqt.workflows.clusters import summary_of, with_clusters
+from clansqt.workflows.layout import with_layout
 from clansqt.workflows.saving import save
 
 
@@ -27,10 +27,6 @@ def run(arguments: argparse.Namespace) -> None:
     for name in options:
         if METHOD_OF.get(name, settings.method) != settings.method:
             raise UserError(f"--{name.replace('_', '-')} needs --method {METHOD_OF[name]}.")
-    document = read_input(arguments)
-    rule = given(arguments, EdgeRule)
-    if "cutoff" in rule:
-        rule.setdefault("strongest", 0)
-    document = with_clusters(document.changed(rule=replace(document.rule, **rule)), settings)
+    document = with_clusters(with_layout(read_input(arguments), **given(arguments, EdgeRule)), settings)
     print_notes(save(document, arguments.output))
     print(f"clansqt: {summary_of(document)}", file=sys.stderr)

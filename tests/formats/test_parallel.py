@@ -76,6 +76,8 @@ def test_verses_are_read_however_they_were_saved(tmp_path, content):
         (VERSES + "a wrapped line\nGEN.2.1 more\n", 3, "Keep each verse on one line"),
         (XML[:-5], 7, "XML is damaged"),
         (XML.replace("b.MAR.1.2", "two"), 6, "no id"),
+        ("GEN.1.1\tluz\tlight\n", None, "several columns"),
+        ("\n", None, "is empty"),
         ("no ids\nat all\n", None, "do not start with verse ids"),
     ],
 )
@@ -83,6 +85,11 @@ def test_faulty_texts_are_explained_with_their_line(tmp_path, content, line, mes
     with pytest.raises(UserError, match=message) as caught:
         align(*written(tmp_path, {"a.txt": VERSES, "b.txt": content}))
     assert (caught.value.path.name, caught.value.line) == ("b.txt", line)
+
+
+def test_books_may_be_written_out(tmp_path):
+    content = "1 Kings 1:1 Now king David\nSong of Solomon 2:1 I am the rose\n"
+    assert align(*written(tmp_path, {"a": content, "b": content})).bitext.ids == ["1Kings.1.1", "SongofSolomon.2.1"]
 
 
 def test_line_parallel_texts_are_joined_by_line_and_need_one_length(tmp_path):

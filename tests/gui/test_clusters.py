@@ -1,3 +1,4 @@
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from clansqt.model.edges import EdgeRule
@@ -21,7 +22,8 @@ def test_the_panel_shows_one_methods_options_and_runs_a_jackknife(qtbot, window)
     run(qtbot, window, "clusters.options")
     panel = window.panels["Clusters"].content
     editors = {name: editor.widget for name, editor in panel.form.editors.items()}
-    QTest.keyClicks(editors["method"], "Li")
+    for _ in range(2):
+        QTest.keyClick(editors["method"], Qt.Key.Key_Down)
     assert [name for name, widget in editors.items() if widget.isVisible()] == [
         "method", "links", "min_size", "replicates"
     ]  # fmt: skip

@@ -22,7 +22,8 @@ def convex(edges: Edges, settings: ClusterSettings) -> Clusters:
     if len(seeds):
         leaves = 1 << edges.size.bit_length()
         tournament = np.full(2 * leaves, _OUT)
-        scratch = np.zeros(edges.size), np.zeros(edges.size, np.int32), *np.empty((2, edges.size), np.uint32)
+        touched, repelled = np.empty((2, edges.size), np.uint32)
+        scratch = np.zeros(edges.size), np.zeros(edges.size, np.int32), touched, repelled
         _grow_all(graph, seeds, _threshold(edges, settings.spread), tournament, scratch, labels)
     left_over = labels < 0
     labels[left_over] = len(seeds) + np.arange(np.count_nonzero(left_over))
@@ -92,7 +93,7 @@ def _grow_all(
                     repelled[repelled_count], repelled_count = partner, repelled_count + 1
                 repulsions[partner] += weight < 0
                 pulls[partner] += max(weight, 0)
-                _enter(tournament, np.intp(partner), _OUT if repulsions[partner] else pulls[partner])
+                _enter(tournament, partner, _OUT if repulsions[partner] else pulls[partner])
 
             place = 1
             while place < leaves:
@@ -106,4 +107,4 @@ def _grow_all(
                 node = best
         for partner in touched[:touched_count]:
             pulls[partner] = repulsions[partner] = 0
-            _enter(tournament, np.intp(partner), 0.0 if labels[partner] < 0 else _OUT)
+            _enter(tournament, partner, 0.0 if labels[partner] < 0 else _OUT)

@@ -22,14 +22,20 @@ class Graph(NamedTuple):
     weights: NDArray[np.float32]
 
 
-def graph_of(edges: Edges, *, one_way: bool = False) -> Graph:
-    """With `one_way`, only an edge's second node lists it, and the edges may come in any order."""
+def runs_of(nodes: Rows, size: int) -> NDArray[np.uint64]:
+    """Where each of `size` nodes begins among the ascending `nodes`, and the end."""
+    return np.searchsorted(nodes, np.arange(size + 1, dtype=np.int32)).astype(np.uint64)
+
+
+def graph_of(edges: Edges, *, one_way: bool = False, weighted: bool = True) -> Graph:
+    """With `one_way`, only an edge's second node lists it."""
     first, second = edges.first.view(np.uint32), edges.second.view(np.uint32)
     # A node's higher partners already lie together, so they are copied in one piece after the lower ones.
-    runs = np.searchsorted(first[: 0 if one_way else None], np.arange(edges.size + 1, dtype=np.uint32))
-    entries = len(edges) + runs[-1]
-    graph = Graph(np.zeros(edges.size + 1, np.uint64), np.empty(entries, np.uint32), np.empty(entries, np.float32))
-    _fill(first, second, edges.attraction, runs.view(np.uint64), graph)
+    runs = runs_of(NO_ROWS if one_way else edges.first, edges.size)
+    entries = len(edges) + int(runs[-1])
+    starts, weights = np.zeros(edges.size + 1, np.uint64), np.empty(entries if weighted else 0, np.float32)
+    graph = Graph(starts, np.empty(entries, np.uint32), weights)
+    _fill(first, second, edges.attraction, runs, graph)
     return graph
 
 
@@ -43,11 +49,15 @@ def _fill(first: Nodes, second: Nodes, weights: NDArray[np.float32], runs: NDArr
         free[node], start = start, start + free[node] + runs[node + 1] - runs[node]
     for edge in range(len(second)):
         entry = free[second[edge]]
-        graph.partners[entry], graph.weights[entry], free[second[edge]] = first[edge], weights[edge], entry + one
+        graph.partners[entry], free[second[edge]] = first[edge], entry + one
+        if len(graph.weights):
+            graph.weights[entry] = weights[edge]
     for node in range(len(free)):
         entry, run, count = free[node], runs[node], runs[node + 1] - runs[node]
         for step in range(count):
-            graph.partners[entry + step], graph.weights[entry + step] = second[run + step], weights[run + step]
+            graph.partners[entry + step] = second[run + step]
+            if len(graph.weights):
+                graph.weights[entry + step] = weights[run + step]
         free[node] = entry + count
 
 

@@ -45,4 +45,6 @@ def agreement(clusters: Clusters, replicate: Clusters) -> Confidence:
     shared, size, other_size = counts[pairs], clusters.sizes[own], replicate.sizes[other]
     found = np.zeros(len(clusters))
     found[own[(shared == size) & (shared == other_size)]] = 1
-    return Confidence(found, np.bincount(memberships, (shared - 1) / size - (size - shared) / other_size, len(low)))
+    held = np.zeros(len(clusters.members))
+    np.add.at(held, memberships, (shared - 1) / size - (size - shared) / other_size)
+    return Confidence(found, held)

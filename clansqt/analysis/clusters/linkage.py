@@ -28,7 +28,7 @@ def linkage(edges: Edges, settings: ClusterSettings) -> Clusters:
         roots = np.arange(edges.size, dtype=np.uint32)
         _join(edges.first.view(np.uint32), edges.second.view(np.uint32), roots)
         return Clusters.of_labels(roots, settings.min_size)
-    return _grown_from_cores(graph_of(edges), settings)
+    return _grown_from_cores(graph_of(edges, weighted=False), settings)
 
 
 @kernel()
@@ -90,7 +90,7 @@ def _next_cluster(graph: Graph, search: _Search, links: int, rank: int) -> tuple
         core[0] = seed
         if not _choose_core(graph, search, links):
             continue
-        size = _count_links(graph, core[: links + 1], links, links_in, members, np.intp(0))
+        size = _count_links(graph, core[: links + 1], links, links_in, members, 0)
         _forget_links(graph, core[: links + 1], links_in)
         if size < links:
             for node in members[:size]:

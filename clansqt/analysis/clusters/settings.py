@@ -53,8 +53,8 @@ class ClusterSettings(Settings):
     )
     replicates: int = option(
         0,
-        "Replicates",
-        "Jackknife: repeat this often without some edges, to see which clusters and members hold. 100 is usual.",
+        "Jackknife runs",
+        "Repeat this often without some edges, to see which clusters and members hold. 100 is usual.",
         limits=(0, 100_000),
     )
     dropped: float = option(0.1, "Edges dropped", "Jackknife: the share that each replicate lacks.", limits=(0, 1))

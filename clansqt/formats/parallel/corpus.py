@@ -53,6 +53,8 @@ def read_pair(first: InputFile, second: InputFile, links: Sequence[InputFile] = 
 
 def _translations(files: Sequence[InputFile]) -> tuple[list[Translation], VerseReader | None]:
     """Line-parallel texts come without a reader of verse ids."""
+    if empty := next((file for file in files if not file.text.strip()), None):
+        raise UserError("The file is empty.", empty.path)
     formats, names = [format_of(file) for file in files], names_of(files)
     if not any(formats):
         return line_by_line(names, [file.text for file in files]), None

@@ -12,11 +12,11 @@ Format = Literal["verses", "xml", "giza", "pharaoh"]
 LINK_FORMATS = ("giza", "pharaoh")
 
 VERSE_ID = re.compile(
-    r"""\s*"?(?:b\.)?(?P<book>\d?[A-Za-z][A-Za-z0-9]*)
+    r"""\s*"?(?:b\.)?(?P<book>(?:\d[ ]?)?[A-Za-z][A-Za-z0-9]*(?:[ ]of[ ][A-Za-z]+)?)
     [. ]0*(?P<chapter>\d+)[.:]0*(?P<verse>\d+[a-z]?(?:-\d+)?)"?(?:[\s,;]|$)""",
     re.VERBOSE,
 )
-"""GEN.1.1, b.GEN.1.1 or GEN 1:1 at the start of a line, and what parts it from the text."""
+"""GEN.1.1, b.GEN.1.1, GEN 1:1 or 1 Kings 1:1 at the start of a line, and what parts it from the text."""
 _LINKS = re.compile(r"\d+-\d+(?:\s+\d+-\d+)*")
 _NUMBERS = re.compile(r"[-+.,;eE\s]*\d[-+.,;eE\d\s]*")
 _SAMPLED_LINES = 40

@@ -27,6 +27,7 @@ class VerseReader:
 
     def id_of(self, found: re.Match[str]) -> str:
         book, chapter, verse = found.groups()
+        book = book.replace(" ", "")
         return intern(f"{self._books.setdefault(book.upper(), book)}.{chapter}.{verse}")
 
     def read_lines(self, file: InputFile, name: str) -> Translation:
@@ -89,4 +90,6 @@ def _translation(file: InputFile, name: str, verses: Iterable[tuple[int, str, st
         texts.append(text)
     if not texts:
         raise UserError("There are no verses in it.", file.path)
+    if 2 * sum("\t" in text for text in texts) > len(texts):
+        raise UserError("The verses have several columns. Keep only the id and one translation.", file.path)
     return Translation(name, tuple(lines), "\n".join(texts))

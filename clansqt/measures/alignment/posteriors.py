@@ -96,7 +96,7 @@ def _markov(
     first, last, states = _ORIGIN - 1, _ORIGIN + sources, sources + 1
     padded = sources + 2 * _ORIGIN
     inside, share, moving, behind = _rows(padded), _rows(padded), _rows(padded), _rows(padded)
-    extra, scales, counts = _rows(np.intp(FAR)), _rows(targets), _rows(FAR + 1)
+    extra, scales, counts = _rows(FAR), _rows(targets), _rows(FAR + 1)
     far = splat(jumps[FAR])
     for jump in range(FAR):
         store(extra, jump, splat(jumps[jump] - jumps[FAR]))
@@ -210,7 +210,7 @@ def _keep_candidates(
     one: Singles,
     other: Singles,
 ) -> None:
-    best = _rows(np.intp(CANDIDATES))
+    best = _rows(CANDIDATES)
     for i in range(height):
         for rank in range(CANDIDATES):
             store(best, rank, splat(0))
