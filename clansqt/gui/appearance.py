@@ -31,6 +31,7 @@ _APPLIES: dict[str, Callable[[Style], bool]] = {
     "edge_colouring": lambda style: style.edges,
     "edge_opacity": lambda style: style.edges,
     "edge_width": lambda style: style.edges,
+    "adapt_sizes": lambda style: not style.size_by,
     "label_by": lambda style: not style.label_numbers,
     "stereo_angle": lambda style: style.stereo,
 }

@@ -90,6 +90,8 @@ def _add_lines(
     height, width = sums.shape
     flat = sums.reshape(-1)
     for edge in range(start, stop, step):
+        if not opacities[edge]:
+            continue
         one, other = np.uint32(first[edge]), np.uint32(second[edge])
         u0, v0 = np.float64(pixels[one, 0]), np.float64(pixels[one, 1]) - top
         u1, v1 = np.float64(pixels[other, 0]), np.float64(pixels[other, 1]) - top

@@ -18,7 +18,8 @@ def suited_to(scene: Scene, pane: Projection) -> Scene:
 
     def scaled(layer: Layer) -> Layer:
         if isinstance(layer, Markers) and layer.adapts != "no":
-            return replace(layer, scale=_scale(layer, pane))
+            scale = _scale(layer, pane)
+            return replace(layer, scale=scale, outline_width=layer.outline_width * min(scale, 1))
         return layer
 
     return replace(scene, layers=[scaled(layer) for layer in (scene.adapted(pane) if scene.adapted else scene.layers)])

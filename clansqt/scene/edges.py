@@ -31,19 +31,20 @@ def edge_layers(edges: Edges, positions: Points, style: Style) -> list[Lines | H
     if not len(edges):
         return []
     width = style.edge_width or _by_count(len(edges), {1.5: 1.3, 3: 1.0, 4: 0.8, 5: 0.7})
-    haze: list[Lines | Haze] = []
-    if style.edge_colouring == "frustration":
+    frustrated = style.edge_colouring == "frustration"
+    if len(edges) > MOST_SEPARATE_EDGES and (frustrated or not style.edge_bins):
+        hazes = _frustration_hazes(edges, positions) if frustrated else _strength_hazes(edges)
+        return [
+            Haze(positions, edges.first, edges.second, opacities, colour, width, style.edge_opacity)
+            for colour, opacities in hazes
+        ]
+    if frustrated:
         bins, parts = _by_frustration(edges, positions)
-    elif style.edge_bins:
-        bins, parts = style.edge_bins, _by_strength(edges, tuple(each.above for each in style.edge_bins))
     else:
-        bins, parts = (_repelling_bin(len(edges)),), [_repelling_ends(edges)]
-        if len(edges) > MOST_SEPARATE_EDGES:
-            haze = [Haze(positions, edges.first, edges.second, _opacities(edges), _HAZE, width, style.edge_opacity)]
-        else:
-            pulling = _automatic_bins(edges, _SHADES)
-            bins, parts = bins + pulling, parts + _by_strength(edges, tuple(each.above for each in pulling))
-    return haze + [
+        repelling = EdgeBin(-np.inf, (*_REPELLING, round(255 * _coloured_opacity(len(edges)) / 2)))
+        bins = style.edge_bins or (repelling, *_automatic_bins(edges, _SHADES))
+        parts = _by_strength(edges, tuple(each.above for each in bins))
+    return [
         Lines(positions, ends, _strengthened(each.colour, style.edge_opacity), each.width or width, thinnable=True)
         for each, ends in zip(bins, parts, strict=True)
         if len(ends) and each.colour[3]
@@ -89,25 +90,27 @@ def _automatic_bins(edges: Edges, count: int) -> tuple[EdgeBin, ...]:
 
 
 @remember_last
-def _opacities(edges: Edges) -> NDArray[np.uint8]:
+def _strength_hazes(edges: Edges) -> list[tuple[Colour, NDArray[np.uint8]]]:
     low, high = _usual_attractions(edges)
-    strongest = 255 * _by_count(len(edges), {4.3: 0.4, 5: 0.3, 6: 0.2, 7: 0.1})
     shares = np.clip((edges.attraction - low) / (high - low), 0, 1) if high > low else np.float32(0.5)
-    return ((0.3 + 0.7 * shares) * strongest * (edges.attraction >= 0)).astype(np.uint8)
+    repels = edges.attraction < 0
+    pulling = _HAZE, _haze_opacities((0.3 + 0.7 * shares) * ~repels)
+    return [pulling, ((*_REPELLING, 255), _haze_opacities(repels * np.float32(0.5)))] if repels.any() else [pulling]
 
 
-def _repelling_bin(count: int) -> EdgeBin:
-    return EdgeBin(-np.inf, (*_REPELLING, round(255 * _coloured_opacity(count) / 2)))
+def _frustration_hazes(edges: Edges, positions: Points) -> list[tuple[Colour, NDArray[np.uint8]]]:
+    strain = _strain(edges, positions)
+    parts = {_RELAXED: 0.5 - np.abs(strain), _TOO_SHORT: -strain, _TOO_LONG: strain}
+    return [((*colour, 255), _haze_opacities(np.fmax(shares, 0))) for colour, shares in parts.items()]
 
 
-@remember_last
-def _repelling_ends(edges: Edges) -> Rows:
-    return _shuffled_ends(edges, np.flatnonzero(edges.attraction < 0))
+def _haze_opacities(shares: Points) -> NDArray[np.uint8]:
+    return (shares * (255 * _by_count(len(shares), {4.3: 0.4, 5: 0.3, 6: 0.2, 7: 0.1}))).astype(np.uint8)
 
 
 def _coloured_opacity(count: int) -> float:
     """Any fainter, and eight bits would round the hue away."""
-    return _by_count(count, {2: 0.9, 3: 0.7, 4: 0.45, 5: 0.25})
+    return _by_count(count, {2: 0.9, 3: 0.7, 4.3: 0.35})
 
 
 @remember_last
@@ -118,17 +121,24 @@ def _by_strength(edges: Edges, bounds: tuple[float, ...]) -> list[Rows]:
     return [_shuffled_ends(edges, np.flatnonzero(shades == shade + 1)) for shade in range(len(bounds))]
 
 
-def _by_frustration(edges: Edges, positions: Points) -> tuple[tuple[EdgeBin, ...], list[Rows]]:
-    """As in Java CLANS, an edge is relaxed if attraction × length equals the product of their means."""
+def _strain(edges: Edges, positions: Points) -> Points:
+    """From −1, far too short, to 1; NaN for edges that do not pull.
+
+    As in Java CLANS, an edge is relaxed if attraction × length equals the product of their means.
+    """
     lengths = np.zeros(len(edges), dtype=np.float32)
-    for axis in positions.T:
+    for axis in np.ascontiguousarray(positions.T):
         lengths += (axis[edges.first] - axis[edges.second]) ** 2
     lengths = np.sqrt(lengths)
     pulling = edges.attraction > 0
     relaxed = lengths.mean(where=pulling) * edges.attraction.mean(where=pulling) if pulling.any() else 0
     strain = np.clip(edges.attraction * lengths / relaxed - 1, -1, 1) if relaxed else np.zeros(len(edges))
     strain[~pulling] = np.nan
-    steps = np.rint((strain + 1) / 2 * (_FRUSTRATION_STEPS - 1))
+    return strain
+
+
+def _by_frustration(edges: Edges, positions: Points) -> tuple[tuple[EdgeBin, ...], list[Rows]]:
+    steps = np.rint((_strain(edges, positions) + 1) / 2 * (_FRUSTRATION_STEPS - 1))
     strains = np.linspace(-1, 1, _FRUSTRATION_STEPS)
     calm_first = np.argsort(np.abs(strains), kind="stable")
     bins = tuple(EdgeBin(0, _strain_colour(strains[step], len(edges))) for step in calm_first)

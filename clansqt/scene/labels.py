@@ -19,7 +19,7 @@ Slots = Mapping[tuple[int, int], int]
 """Where each label lay, by its layer's place among the labels and its own index."""
 
 _FEW = 300
-_MOST_TRIED = 1200
+_MOST_TRIED, _MOST_TRIED_NEARBY = 1200, 500
 _CELL = 3
 _PADDING = 2.0
 _DISTANCES = np.array([0, 9, 20, 34, 52, 76, 108, 150, 210])
@@ -117,7 +117,7 @@ class Placer:
             columns, lines = (x / side).astype(np.intp), (y / side).astype(np.intp)
             first = np.full((lines.max() + 1, columns.max() + 1), -1)
             first[lines[::-1], columns[::-1]] = np.arange(len(x))[::-1]
-            if np.count_nonzero(first >= 0) <= _MOST_TRIED:
+            if np.count_nonzero(first >= 0) <= (_MOST_TRIED_NEARBY if layer.directions is None else _MOST_TRIED):
                 return np.sort(first[first >= 0])
             side *= 1.5
 

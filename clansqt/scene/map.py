@@ -31,7 +31,8 @@ def map_scene(document: Document) -> Scene:
         linked = _linked(document.edges)
         rows, positions = rows[linked], positions[linked]
     markers = item_markers(document, positions, rows)
-    if style.adapt_sizes:
+    # Sizes that stand for numbers must stay those of their legend.
+    if style.adapt_sizes and not style.size_by:
         markers = replace(markers, adapts="both" if style.point_size is None else "shrink")
     return Scene(
         [*layers, markers, *item_labels(document, positions, rows)],

@@ -105,6 +105,21 @@ def test_many_edges_are_a_haze_in_which_stronger_ones_weigh_more():
     assert not layers(with_style(document, edges=False), Haze | Lines)
 
 
+def test_many_frustrated_or_repelling_edges_are_hazes_of_their_colours():
+    document = tangle()
+    edges = document.edges
+    tension = edges.attraction * np.linalg.norm(
+        document.positions[edges.first] - document.positions[edges.second], axis=1
+    )
+    _, blue, red = layers(with_style(document, edge_colouring="frustration"), Haze)
+    assert blue.colour[2] > 200 and red.colour[0] > 200
+    assert tension[blue.opacities > 0].max() < tension[red.opacities > 0].min()
+    signed = document.changed(pairs=replace(document.pairs, values=document.pairs.values - 0.1))
+    pulling, repelling = layers(signed, Haze)
+    assert np.array_equal(repelling.opacities > 0, signed.edges.attraction < 0)
+    assert np.array_equal(pulling.opacities == 0, signed.edges.attraction < 0)
+
+
 def test_hidden_singletons_are_neither_drawn_nor_picked():
     shot = shot_of(placed(SQUARE, [(0, 2, 1)], hide_singletons=True))
     assert sorted(rows_inside(shot, np.array([(0, 0), (800, 0), (800, 600), (0, 600)], float))) == [0, 2]
