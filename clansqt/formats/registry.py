@@ -10,8 +10,15 @@ from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile
 from clansqt.formats.reader import Files, Reader, crowds
 
-PACKAGES = ("clans", "proteins", "parallel", "linguistic", "tabular")
-"""The most particular formats first. Each lists its readers in `READERS`."""
+READERS = (
+    "clans:READERS",
+    "tabular:PLAIN_MATRICES",
+    "proteins:READERS",
+    "parallel:READERS",
+    "linguistic:READERS",
+    "tabular:READERS",
+)
+"""Tuples of readers, the most particular formats first."""
 
 MATRIX_WRITERS = {
     ".csv": "tabular.writing:write_csv",
@@ -47,8 +54,8 @@ class Found:
 
 
 def readers() -> Iterator[Reader]:
-    for package in PACKAGES:
-        yield from import_module(f"clansqt.formats.{package}").READERS
+    for place in READERS:
+        yield from _imported(place)
 
 
 def reader_named(name: str) -> Reader:
@@ -79,6 +86,9 @@ def writer_for(path: Path) -> Callable[..., Any]:
     place = (DOCUMENT_WRITERS | MATRIX_WRITERS).get(path.suffix.lower())
     if place is None:
         raise UserError(f"The extension chooses the format. Use one of {', '.join(EXTENSIONS)}.", path)
-    module, function = place.split(":")
-    writer: Callable[..., Any] = getattr(import_module(f"clansqt.formats.{module}"), function)
-    return writer
+    return _imported(place)
+
+
+def _imported(place: str) -> Any:
+    module, name = place.split(":")
+    return getattr(import_module(f"clansqt.formats.{module}"), name)

@@ -43,6 +43,18 @@ def _holds_data(file: InputFile) -> bool:
     return (is_workbook(file) or is_text(file)) and holds_data(file)
 
 
+def _is_plainly_a_matrix(file: InputFile) -> bool:
+    from clansqt.formats.nexus import is_nexus
+
+    start = file.start[-4096:]
+    has_few_digits = len(start.translate(None, b"0123456789")) > 0.8 * len(start)
+    if has_few_digits or _is_phylip(file) or is_nexus(file):
+        return False
+    from clansqt.formats.tabular.recognising import is_plainly_a_matrix
+
+    return is_text(file) and is_plainly_a_matrix(file)
+
+
 def _read_phylip(files: Files, options: ReadOptions) -> Reading:
     from clansqt.formats.tabular.phylip import read_phylip
 
@@ -62,6 +74,8 @@ def _read_table(files: Files, options: ReadOptions) -> Reading:
 
 
 TABLE = Reader("table", "Table", each(_holds_data), _read_table)
+PLAIN_MATRICES = (Reader("matrix", "Table", each(_is_plainly_a_matrix), _read_table),)
+"""These go before the others, since a row of whole numbers can pass for a search hit."""
 READERS = (
     Reader("nexus-distances", "NEXUS distances", each(_has_distances), _read_distances),
     Reader("phylip", "PHYLIP distances", each(_is_phylip), _read_phylip),

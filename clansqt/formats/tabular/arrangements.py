@@ -10,7 +10,7 @@ ARRANGEMENTS = {
 }
 GRIDS = ("words", "cognates", "features")
 
-SHARED_ROLES = frozenset(("data", "attribute", "ignore"))
+SHARED_ROLES = frozenset(("data", "cognates", "attribute", "ignore"))
 """Any number of columns can have these."""
 
 _EXTRAS = {"attribute": "Attribute", "ignore": "Not used"}
@@ -31,5 +31,5 @@ def grid_roles(arrangement: str | None, transposed: bool) -> dict[str, str]:
     """One column labels the rows, and each data column is what the rows are not."""
     topic = "Feature" if arrangement == "features" else "Meaning"
     if transposed:
-        return {"labels": f"{topic}s", "data": "Language", "ignore": "Not used"}
+        return {"labels": f"{topic}s", "data": "Language", "cognates": "Cognate sets", "ignore": "Not used"}
     return {"labels": "Languages", "data": topic, **_EXTRAS}

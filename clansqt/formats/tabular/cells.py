@@ -12,7 +12,7 @@ from clansqt.model.attributes import Attribute
 DecimalMark = Literal[".", ","] | None
 """None: the table does not show whether 1,234 is about one or about a thousand."""
 
-GAPS = frozenset(("", "?", "-", "–", "—", "--", ".", "na", "n/a", "nan", "null", "none", "#n/a"))
+GAPS = frozenset(("", "?", "-", "–", "—", "--", ".", "na", "n/a", "nan", "-nan", "null", "none", "#n/a"))
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _PLAIN = re.compile(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?|(?i:inf(?:inity)?))")

@@ -13,7 +13,6 @@ _MARKS = "\t;,"
 """Commas also turn up inside cells, as decimal marks and between variants, so they come after semicolons."""
 _EXCELS_HINT = re.compile(r'"?sep=([!#-~\t])"?\s')
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
-_DECIMAL_COMMA_LAST = re.compile(r"[^,]*\s[+-]?\d+,\d\S*")
 _LINES = 60
 _CELLS = 40
 
@@ -59,4 +58,5 @@ def _bars_separate(lines: Sequence[str]) -> bool:
 
 
 def _commas_are_decimal(lines: Sequence[str]) -> bool:
-    return all("," not in line or _DECIMAL_COMMA_LAST.fullmatch(line) for line in lines)
+    words = [word for line in lines for word in line.split(None, _CELLS)[:_CELLS] if "," in word]
+    return all(word.count(",") == 1 and is_number(word) for word in words) and any(" " in line for line in lines)

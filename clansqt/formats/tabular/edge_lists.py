@@ -15,6 +15,7 @@ from clansqt.formats.questions import Question
 from clansqt.formats.reader import Reading
 from clansqt.formats.tabular.cells import folded, is_gap, is_number, is_word, number, restored_text
 from clansqt.formats.tabular.delimiters import BLANKS
+from clansqt.formats.tabular.headings import role_of
 from clansqt.formats.tabular.kinds import Clues, kind_from_diagonal, kind_named, look_like_evalues
 from clansqt.formats.tabular.margins import are_counters
 from clansqt.formats.tabular.pair_rows import rows_reading
@@ -63,8 +64,12 @@ class EdgeSample:
         if self.has_header and len(used) > 3 and not self.header[used[0]]:
             del used[0]  # The row numbers that pandas and R add.
         ends = (_named_ends(self.header) if self.has_header else None) or used[:2]
+        # Each item may be followed by a column about it.
+        if len(used) > 4 and ends == used[:2] and not self._overlap(*ends) and self._overlap(used[0], used[2]):
+            ends = used[:3:2]
         numeric = [at for at in used if at not in ends and _are_numbers(self.column(at))]
         named = [at for at in numeric if kind_named(self.header[at])]
+        named += (at for at in numeric if re.search("(?i)score|weight", self.header[at]))
         roles = dict(zip(ends, ("first", "second"), strict=False)) | dict.fromkeys((named or numeric)[:1], "value")
         return [roles.get(at, "ignore") for at in range(self.width)]
 
@@ -72,8 +77,8 @@ class EdgeSample:
         roles = self.guessed_roles()
         if "second" not in roles:
             return False
-        first, second = (self.column(roles.index(role)) for role in ("first", "second"))
-        overlaps = len(set(first) & set(second)) >= max(min(len(set(first)), len(set(second))) / 4, 1)
+        second = self.column(roles.index("second"))
+        overlaps = self._overlap(roles.index("first"), roles.index("second"))
         is_named = self.has_header and bool(_named_ends(self.header))
         if "value" not in roles:
             is_even = all(len(cells) == self.width for _, cells in self.sheet.sample)
@@ -85,7 +90,12 @@ class EdgeSample:
                 or bool(kind_named(self.header[roles.index("value")]))
                 or (overlaps and self.width <= 4 and not _are_numbers(second))
             )
-        return sum(any(self.column(at)) for at in range(self.width)) <= 4
+        return sum(any(self.column(at)) for at in range(self.width)) <= 4 or (overlaps and not _are_numbers(second))
+
+    def _overlap(self, one: int, other: int) -> bool:
+        """Whether two columns name the same items."""
+        first, second = set(self.column(one)), set(self.column(other))
+        return len(first & second) >= max(min(len(first), len(second)) / 4, 1)
 
 
 def read_edge_list(sample: EdgeSample, roles: Sequence[str], chosen: Kind | None) -> Reading:
@@ -165,11 +175,13 @@ def _is_header(top: list[str], body: Sequence[Sequence[str]]) -> bool:
     if are_counters(top) and len(numeric) < len(top) - 1:
         return True  # pandas numbers columns that have no names.
     words = [top[at] for at in numeric if is_word(top[at])]
+    if role_of(top[0]) and top[0] not in columns[0]:
+        return True
     if any(kind_named(word) or _VALUE.fullmatch(folded(word)) for word in words):
         return True
     # A first row with a slip in its value names items that come again.
     cells = {cell for at, column in enumerate(columns) if at not in numeric for cell in column if cell}
-    return cells.isdisjoint(top) and bool(words or (not numeric and _named_ends(top)))
+    return cells.isdisjoint(top) and bool(words or (not numeric and not any(map(is_number, top)) and _named_ends(top)))
 
 
 def _are_numbers(cells: Sequence[str]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,18 @@ _ENOUGH_GLOSSES = 0.3
 _LEAST_DATA = 3
 _EDGE = 4
 """The labels are looked for among this many columns."""
+
+
+class _Grid(NamedTuple):
+    corner: str
+    languages: list[str]
+    topics: list[str]
+    """The meanings or features."""
+    cells: Sequence[Sequence[str]]
+    """For each topic, a cell a language."""
+    attributes: Sequence[tuple[str, Sequence[str]]]
+    judgements: list[str] | None = None
+    """Cognate sets beside words, topic after topic."""
 
 
 def label_column(table: Table) -> int:
@@ -70,23 +83,33 @@ def guessed_roles(table: Table, transposed: bool) -> list[str]:
         is_extra = is_before or not heading or describes_items(heading, cells) or numbers_rows(heading, cells)
         if transposed:
             is_extra = is_extra or role_of(heading) in ("meaning", "cognate", "feature", "loan")
-        roles.append(
-            "labels" if place == labels else "data" if not is_extra else "ignore" if transposed else "attribute"
-        )
+        if place == labels:
+            roles.append("labels")
+        elif transposed and roles[-1:] == ["data"] and _judges_words(table, place):
+            roles.append("cognates")
+        else:
+            roles.append("data" if not is_extra else "ignore" if transposed else "attribute")
     return roles
+
+
+def _judges_words(table: Table, place: int) -> bool:
+    """A language's column of words may be followed by one of their cognate sets."""
+    return are_codes(table.column(place)) and not are_codes(table.column(place - 1))
 
 
 def guessed_content(table: Table, roles: Sequence[str], transposed: bool) -> str | None:
     """Words, cognates or features; None if it could be either."""
-    corner, _, topics, columns, _ = _parts(table, roles, transposed)
-    cells = list(chain.from_iterable(column[:200] for column in columns[:200]))
+    corner, _, topics, columns, *_ = _grid(table, roles, transposed)
+    cells = list(chain.from_iterable(column[:100] for column in columns[:100]))
+    if not cells:
+        return None
     is_binary = {cell for cell in cells if not is_gap(cell)} <= {"0", "1"}
     if is_binary or role_of(corner) == "feature":
         return "features"
     of_meanings = role_of(corner) == "meaning" or gloss_share(topics) >= _ENOUGH_GLOSSES
     if are_codes(cells):
         return "cognates" if of_meanings else "features"
-    filled = [[cell for cell in column if not is_gap(cell)] for column in columns]
+    filled = [[cell for cell in column if not is_gap(cell)] for column in columns[:100]]
     variety = len(set(chain.from_iterable(filled))) / max(sum(map(len, filled)), 1)
     if of_meanings or variety > 0.7:
         return "words"
@@ -111,7 +134,7 @@ def has_data(table: Table) -> bool:
 
 
 def grid_dataset(table: Table, roles: Sequence[str], transposed: bool, content: str) -> Dataset:
-    _, names, topics, columns, described = _parts(table, roles, transposed)
+    _, names, topics, columns, described, judgements = _grid(table, roles, transposed)
     headings = distinct_names([heading or "Unnamed column" for heading, _ in described])
     attributes = [typed_attribute(name, cells) for name, (_, cells) in zip(headings, described, strict=True)]
     if content == "features":
@@ -121,45 +144,38 @@ def grid_dataset(table: Table, roles: Sequence[str], transposed: bool, content: 
     cells = list(chain.from_iterable(columns))
     if content == "cognates":
         return word_lists(names, language, meanings, cognates=cells, attributes=attributes, unjudged=GAPS)
-    return word_lists(names, language, meanings, forms=cells, attributes=attributes)
+    return word_lists(names, language, meanings, cells, judgements, attributes=attributes)
 
 
-def _parts(
-    table: Table, roles: Sequence[str], transposed: bool
-) -> tuple[str, list[str], list[str], list[list[str]], list[tuple[str, list[str]]]]:
-    """The corner, the languages, the meanings or features, the cells of each of those, and the attributes."""
+def _grid(table: Table, roles: Sequence[str], transposed: bool) -> _Grid:
     data = [place for place, role in enumerate(roles) if role == "data"]
     if roles.count("labels") != 1 or not data:
         labelled = "meanings or features" if transposed else "languages"
         question = f"One column must name the {labelled}, and others must hold the data."
         raise Question(question, table.path, "roles", {}, "Use --role COLUMN=labels and --role COLUMN=data.")
     place = roles.index("labels")
+    corner, labels = table.header[place], table.column(place)
+    cells = list(zip(*map(table.column, data), strict=True))
     # A row with nothing but its label is a section's title, or a language yet to be filled in.
-    rows = [
-        (line, row)
-        for line, row in zip(table.lines, map(table.row, range(len(table.lines))), strict=True)
-        if any(row[at] for at in data) or (row[place] and not transposed)
-    ]
-    for line, row in rows:
-        if not row[place]:
-            raise UserError(f"This row has nothing in the column “{table.header[place]}”.", table.path, line)
-    down = [restored_text(row[place]) for _, row in rows]
+    rows = [row for row, label in enumerate(labels) if any(cells[row]) or (label and not transposed)]
+    if unnamed := [row for row in rows if not labels[row]]:
+        raise UserError(f"This row has nothing in the column “{corner}”.", table.path, table.lines[unnamed[0]])
     across = [table.header[at] for at in data]
     if not transposed:
-        described = [
-            (table.header[at], [row[at] for _, row in rows]) for at, role in enumerate(roles) if role == "attribute"
-        ]
-        return table.header[place], down, across, [[row[at] for _, row in rows] for at in data], described
-    labelled_cells = [(label, [row[at] for at in data]) for label, (_, row) in zip(down, rows, strict=True)]
-    described = [entry for entry in labelled_cells if describes_items(*entry)]
-    topics = [entry for entry in labelled_cells if entry not in described]
-    return (
-        table.header[place],
-        across,
-        [label for label, _ in topics],
-        [cells for _, cells in topics],
-        described,
-    )
+
+        def kept(at: int) -> list[str]:
+            return list(map(table.column(at).__getitem__, rows))
+
+        about = [(table.header[at], kept(at)) for at, role in enumerate(roles) if role == "attribute"]
+        return _Grid(corner, list(map(restored_text, kept(place))), across, list(map(kept, data)), about)
+    describing = {row: (labels[row], cells[row]) for row in rows if describes_items(labels[row], cells[row])}
+    rows = [row for row in rows if row not in describing]
+    judgements = None
+    if "cognates" in roles:
+        sets = [table.column(at + 1) if "cognates" in roles[at + 1 : at + 2] else ["?"] * len(labels) for at in data]
+        judgements = [column[row] for row in rows for column in sets]
+    topics = [restored_text(labels[row]) for row in rows]
+    return _Grid(corner, across, topics, [cells[row] for row in rows], list(describing.values()), judgements)
 
 
 def _share(labels: Sequence[str], holds: Callable[[str], bool]) -> float:

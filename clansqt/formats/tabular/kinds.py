@@ -18,7 +18,7 @@ HEADINGS = {kind: str(kind) for kind in Kind} | {Kind.SCORE: "alignment_score"}
 
 _NAMED = {
     Kind.DISTANCE: r"dist|.*distances?(matrix)?|.*dissimilarit(y|ies)|rmsd|ldnd?|distanz",
-    Kind.SIMILARITY: r".*similarit(y|ies)(matrix)?|(percent|%)?(seq|sequence)?identity|[pf]ident|tmscore",
+    Kind.SIMILARITY: r".*similarit(y|ies)(matrix)?|(percent|%)?(seq|sequence)?identity|[pf]ident|.*tmscore",
     Kind.EVALUE: r"[ep]val(ue)?s?",
     Kind.SCORE: r"(bit|alignment)scores?|bits",
     Kind.ATTRACTION: r"att|attractions?",

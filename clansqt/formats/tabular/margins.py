@@ -37,16 +37,17 @@ def margins_of(sheet: Sheet) -> Margins:
     top, *body = rows
     if _is_named_last(rows):
         return Margins(None, ("",), 0, named_last=True)
+    if all(len(cells) > 1 and re.fullmatch(r"\d+:", cells[0]) for cells in rows):
+        return Margins(None, ("", ""), 1)  # Clustal's percent identities.
     top = [restored_text(cell) for cell in top]
     if described := _with_descriptions(top, body):
         return described
     labels = [restored_text(cells[0]) for cells in body]
     is_named = sum(map(is_word, labels)) > len(labels) / 2
     width = max(map(len, body), default=0)
-    lacks_corner = bool(top[0]) and width > len(top) > 1 and _agree(top, labels)
+    lacks_corner = bool(top[0]) and _agree(top, labels) and top[0] != top[1]
     if not (lacks_corner or _is_header(top, body, labels, is_named)):
-        is_numbered = len(top) > 3 and mirrors([cells[1:] for cells in rows]) and not mirrors(rows)
-        return Margins(None, ("",), 0) if is_named or is_numbered else Margins()
+        return Margins(None, ("",), 0) if is_named or _are_numbered(rows) else Margins()
     if not (is_named or lacks_corner or not top[0] or _agree(top[1:], labels) or width > len(top)):
         return Margins([top[0].removeprefix("# "), *top[1:]])  # numpy.savetxt puts # before a header.
     starts_with_name = bool(top[0] and body) and folded(top[0]) == folded(labels[0]) != folded(top[1])
@@ -95,6 +96,19 @@ def _is_header(top: list[str], body: Cells, labels: Sequence[str], is_named: boo
     if is_word(top[0]):
         return _agree(top[1:], labels) or (are_counters(top[1:]) and len(body) != len(top) - 2)
     return are_counters(top) and len(body) >= min(len(top), 12) and mirrors(body) and not mirrors([top, *body])
+
+
+def _are_numbered(rows: Cells) -> bool:
+    """Whether a first column of whole numbers names the rows. As values, they would spoil the diagonal."""
+    firsts = [cells[0] for cells in rows]
+    if len(rows) < 4 or len(set(firsts)) < len(rows) or not all(first.isdecimal() for first in firsts):
+        return False
+    is_lower = len(rows[0]) < len(rows[-1])
+    if is_lower and len(rows[0]) == 2:
+        return True
+    diagonal = {cells[-1] if is_lower else cells[min(row, len(cells) - 1)] for row, cells in enumerate(rows)}
+    is_square = len(rows[0]) == len(rows[-1]) and mirrors(rows)
+    return len(diagonal) > 1 and not is_square and (firsts[0] != "0" or are_counters(firsts))
 
 
 def _is_named_last(rows: Cells) -> bool:

@@ -1,5 +1,7 @@
 """Which arrangement a sheet has, judged by its first rows."""
 
+from clansqt.core.errors import UserError
+from clansqt.formats.files import InputFile
 from clansqt.formats.tabular.cells import folded, is_gap, is_number, restored_text
 from clansqt.formats.tabular.delimiters import BLANKS
 from clansqt.formats.tabular.edge_lists import EdgeSample
@@ -7,11 +9,12 @@ from clansqt.formats.tabular.grids import has_data
 from clansqt.formats.tabular.headings import are_codes, role_of
 from clansqt.formats.tabular.kinds import kind_named
 from clansqt.formats.tabular.long_tables import has_long_headings, is_long
-from clansqt.formats.tabular.margins import CORNER, margins_of, mirrors
+from clansqt.formats.tabular.margins import CORNER, Margins, margins_of, mirrors
 from clansqt.formats.tabular.tables import Sheet
 
 GRID = "grid"
 """Of words, cognates or features; the whole table decides which."""
+_TELLING_ROWS = 6
 
 
 def arrangement_of(sheet: Sheet) -> str | None:
@@ -31,6 +34,24 @@ def arrangement_of(sheet: Sheet) -> str | None:
     return "long" if is_long(table) else GRID if has_data(table) else None
 
 
+def is_plainly_a_matrix(file: InputFile) -> bool:
+    """Whether names run along both edges, or else whole rows of numbers mirror each other."""
+    sheet = Sheet(file)
+    try:
+        if len(sheet.sample) < _TELLING_ROWS:
+            return False
+    except UserError:
+        return False
+    margins = margins_of(sheet)
+    body = [cells[sheet.margin :] for _, cells in sheet.sample[margins.columns is not None :]][:_TELLING_ROWS]
+    if margins.label is not None and margins.columns:
+        return _labels(margins, body) == list(map(folded, margins.columns[:_TELLING_ROWS]))
+    corner = [cells[len(margins.side) :][:_TELLING_ROWS] for cells in body]
+    return (
+        all(sum(map(is_number, cells)) == _TELLING_ROWS for cells in corner) and mirrors(corner) and _is_matrix(sheet)
+    )
+
+
 def _is_matrix(sheet: Sheet) -> bool:
     if len(sheet.sample) < 2:
         return False
@@ -38,8 +59,7 @@ def _is_matrix(sheet: Sheet) -> bool:
     if margins.named_last:
         return True
     body = [cells[sheet.margin :] for _, cells in sheet.sample[margins.columns is not None :]]
-    label, columns = margins.label, [folded(name) for name in margins.columns or ()]
-    labels = [] if label is None else [folded(restored_text(cells[label])) for cells in body if label < len(cells)]
+    labels, columns = _labels(margins, body), [folded(name) for name in margins.columns or ()]
     if len(margins.side) > 1 or (len(labels) > 1 and labels == columns):
         return True
     rows = [cells[len(margins.side) :][:CORNER] for cells in body[:CORNER]]
@@ -63,3 +83,8 @@ def _is_matrix(sheet: Sheet) -> bool:
     if width <= 3 and EdgeSample(sheet).is_edge_list():
         return False
     return bool(kind_named(margins.corner)) or (width > 2 and not are_codes(list(filter(is_number, filled))))
+
+
+def _labels(margins: Margins, body: list[list[str]]) -> list[str]:
+    at = margins.label
+    return [] if at is None else [folded(restored_text(cells[at])) for cells in body if at < len(cells)]

@@ -184,7 +184,9 @@ class Sheet:
         widths = Counter(len(cells) for _, cells in self.sample[1:])
         if list(widths) == [len(header) + 1] and any(cells[-1] for _, cells in self.sample[1:]):
             header = ["", *header]  # R leaves out the heading above its row names.
-        width = max(at for at, cell in enumerate(header) if cell) + 1
+        # Where every row is padded to one width, cells without a heading are no sign of a ragged row.
+        even = [header, *(cells for _, cells in self.sample[1:] if list(widths) == [len(header)])]
+        width = next(end for end in range(len(header), 0, -1) if any(cells[end - 1] for cells in even))
         header = header[:width]
         if sample_only:
             lines = [line for line, _ in self.sample[1:]]

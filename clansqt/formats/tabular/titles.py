@@ -37,8 +37,7 @@ def without_footnotes(data: bytes, delimiter: str) -> bytes:
 def _is_title(rows: Sequence[Row]) -> bool:
     (line, cells), (next_line, following), *_ = rows
     count, *below = (sum(map(bool, cells)) for _, cells in rows[:11])
-    is_triangle_tip = count <= 2 and below == list(range(count + 1, count + 1 + len(below)))
-    if is_triangle_tip and len(below) > 1 and any(map(is_number, following)):
+    if count <= 2 and below == list(range(count + 1, count + 1 + len(below))) and _is_triangle_tip(rows):
         return False
     if count == 1 or (cells[0].startswith("#") and len(cells) != len(following)):
         return True
@@ -49,6 +48,16 @@ def _is_title(rows: Sequence[Row]) -> bool:
     if len(cells) < len(following) and is_set_off and all(following[:_NEAR]):
         return not any(map(is_number, following)) or _heads(rows[1:])
     return (is_set_off or count < below[0] or len(cells) != len(following)) and _heads(rows[1:])
+
+
+def _is_triangle_tip(rows: Sequence[Row]) -> bool:
+    """A title above a triangle with a diagonal looks like the first name of one without."""
+    lines = [line for line, _ in rows[:3]]
+    if len(lines) < 3 or not any(map(is_number, rows[1][1])):
+        return False
+    first, *ends = (next(filter(None, reversed(cells))) for _, cells in rows[:_NEAR])
+    has_own_diagonal = len(set(ends)) == 1 and first != ends[0] and len(ends) > 2
+    return not has_own_diagonal and lines[1] - lines[0] <= lines[2] - lines[1]
 
 
 def _heads(rows: Sequence[Row]) -> bool:

@@ -47,6 +47,6 @@ def findings_of(source: Source, recipe: Recipe) -> Findings:
     if isinstance(content, Dataset):
         measures = tuple(map(measure_named, content.measures))
         return Findings(recipe, f"{reader.label}: {content.summary}", source.preview, content, measures, None, filters)
-    kind = content.pairs.kind if reader.name in ("table", "phylip", "nexus-distances") else None
+    kind = content.pairs.kind if source.preview or reader.name in ("phylip", "nexus-distances") else None
     summary = f"{reader.label}: {counted(content.size, 'item')}, {counted(content.pairs.count, 'pair')}"
     return Findings(recipe, summary, source.preview, None, (), kind, filters)

@@ -13,12 +13,12 @@ from clansqt.workflows.opening import make_recipe, source_for
 from tests.documents import families
 
 SAMPLES = {
-    "square.csv": 'Title\n\nName,Family,a,"b, c",d\na,X,0,0.25,1e-3\n"b, c",X,0.25,0,NA\nd,Y,1e-3,NA,0\n\nSource: my own\n',
+    "square.csv": 'T\n\nName,Group,a,"b, c",d\na,X,0,0.25,1e-3\n"b, c",X,0.25,0,NA\nd,Y,1e-3,NA,0\n\nSource: x\n',
     "lower.tsv": "\ta\tb\tc\td\na\t1\nb\t0,5\t1\nc\t0,25\t0,1\t1\nd\t3%\t0,2\t0,3\t1\n",
     "last.csv": "a\n1,b\n2,3,c\n4,5,6,d\n",
     "edges.csv": 'source;target;distance\na;"b ""x""";0,5\n# remark\na;c;1\nc;d;NA\nd;a;2\n',
     "edges.txt": "// list\na b 0.5\nb c\n'c d' e 1e-5\n",
-    "long.csv": 'Language,Family,Meaning,Form,Cognate\nA,X,hand,ka,1\nA,X,two,ni,2\nB,Y,hand,ga,1\nB,Y,two,"du, do",3\n',
+    "long.csv": 'Language,Family,Meaning,Form,Cognate\nA,X,hand,ka,1\nA,X,2,ni,2\nB,Y,hand,ga,1\nB,Y,2,"du, do",3\n',
     "features.csv": "Language,Feature,Value\nA,Order,SVO\nA,Tone,no\nB,Order,SOV\nB,Tone,no\n",
     "wide.csv": "Meaning,A,B,C\nFamily,X,X,Y\nhand,ka,ga,ti\ntwo,ni,du,?\ndog,o,u,e\n",
     "matrix.phy": "  3\nOld Norse 0.0 0.2\n 0.3\nb         0.2 0.0 0.4\nc         0.3 0.4 0.0\n",

@@ -32,6 +32,8 @@ NAMED = {
     "R write.table": '"Var1" "Var2" "dist"\n"1" "Võro" "NA" 0.25\n"2" "Võro" "Dutch" 0.5\n"3" "NA" "Dutch" 0.75\n',
     "pandas": ",a,b,distance\n0,Võro,NA,0.25\n1,Võro,Dutch,0.5\n2,NA,Dutch,0.75\n",
     "Gephi": "Source,Target,Type,Id,Distance\nVõro,NA,U,0,0.25\nVõro,Dutch,U,1,0.5\nNA,Dutch,U,2,0.75\n",
+    "a column about each item": "x,fam,y,fam,distance\nVõro,U,NA,I,0.25\nVõro,U,Dutch,G,0.5\nNA,I,Dutch,G,0.75\n",
+    "Mash": (BODY + "Võro,Võro,0\nNA,NA,0\nDutch,Dutch,0\n").replace(",", "\t").replace("\n", "\t1e-9\t456/1000\n"),
     "value first": "distance,from,to\n0.25,Võro,NA\n0.5,Võro,Dutch\n0.75,NA,Dutch\n",
     "percentages": "a,b,distance\nVõro,NA,25%\nVõro,Dutch,50%\nNA,Dutch,75%\n",
     "melted matrix": "Var1,Var2,value\n" + BODY + "Võro,Võro,0\nNA,NA,0\nDutch,Dutch,0\nNA,Võro,0.25\n",

@@ -123,6 +123,13 @@ def test_meanings_that_sound_like_descriptions_stay_meanings(tmp_path):
     assert source(tmp_path, text_of(wide(WORDS, topics=topics))).reading.content.meanings == topics
 
 
+def beside_their_words(heading):
+    rows = BY_MEANING
+    for place in range(4, 0, -1):
+        rows = with_column(rows, place + 1, (heading, *SETS[place - 1]))
+    return rows
+
+
 @pytest.mark.parametrize(
     "content",
     [
@@ -134,6 +141,9 @@ def test_meanings_that_sound_like_descriptions_stay_meanings(tmp_path):
         text_of(long("Language,Meaning,Form,Cognate_Set", WORDS, SETS)),
         text_of(long("Language,Meaning,Form,Class", WORDS, SETS)),
         text_of(long("Language,Meaning,Value", SETS)),
+        text_of(with_column(wide(SETS), 1, ("Family", *FAMILIES))),
+        text_of(beside_their_words("cog")),
+        text_of(beside_their_words("")),
         {"Cognates": wide([list(map(int, row)) for row in SETS])},
     ],
 )

@@ -91,6 +91,8 @@ WITH_DIAGONAL = {
     "V1 to V4": ",V1,V2,V3,V4\n" + BODY,
     "lower": HEADER + LOWER,
     "lower without header": LOWER,
+    "title above a triangle without header": "Distances in brief\n" + LOWER,
+    "blanks and decimal commas": quoted_names(GERMAN[1:]).replace(";", " "),
     "padded lower": HEADER + "Võro,0,,,\nOld Norse,0.25,0,,\nNA,0.5,0.125,0,\nDutch,0.75,0.625,0.375,0\n",
     "padded upper": HEADER + "Võro,0,0.25,0.5,0.75\nOld Norse,,0,0.125,0.625\nNA,,,0,0.375\nDutch,,,,0\n",
     "packed upper": HEADER + "Võro,0,0.25,0.5,0.75\nOld Norse,0,0.125,0.625\nNA,0,0.375\nDutch,0\n",
@@ -165,6 +167,8 @@ def test_columns_about_the_items_come_along(tmp_path, form):
         ("0,1,2\n0,2,3\n2,0,4\n3,4,0\n", ("0", "1", "2")),
         ('"1" "2" "3"\n"1" 0 2 3\n"2" 2 0 4\n"3" 3 4 0\n', ("1", "2", "3")),
         (",X1,X5,X9\n1,0,2,3\n5,2,0,4\n9,3,4,0\n", ("1", "5", "9")),
+        ("Pop 1,0,2,3\nPop 2,2,0,4\nPop 3,3,4,0\n", ("Pop 1", "Pop 2", "Pop 3")),
+        ("#\n# Percent Identity  Matrix\n\n  1: a  100  2  3\n  2: b  2  100  4\n  3: c  3  4  100\n", ("a", "b", "c")),
         ("0,2,3\n2,0,4\n3,4,0\n", ("1", "2", "3")),
         ("0.0e+00 2.0e+00 3.0e+00\n2.0e+00 0.0e+00 4.0e+00\n3.0e+00 4.0e+00 0.0e+00\n", ("1", "2", "3")),
         ("     a    b    c\na    0    2    3\nb    2    0    4\nc    3    4    0\n", ("a", "b", "c")),
@@ -236,6 +240,15 @@ def test_similarities_with_a_zeroed_diagonal_are_not_turned_inside_out(tmp_path)
     for name, text in (("data.csv", families_matrix(0.9, 0.2)), ("similarity.csv", families_matrix(0.2, 0.9))):
         with pytest.raises(Question, match="--values"):
             opened(tmp_path, text, name)
+
+
+@pytest.mark.parametrize("size", [11, 12, 13, 14])
+@pytest.mark.parametrize("has_header", [True, False])
+def test_whole_numbers_are_not_taken_for_search_hits(tmp_path, size, has_header):
+    names = [f"s{row}" for row in range(size)]
+    rows = [[name, *(0 if i == j else 20 + (i * j) % 9 for j in range(size))] for i, name in enumerate(names)]
+    text = "".join("\t".join(map(str, cells)) + "\n" for cells in [["", *names]] * has_header + rows)
+    assert opened(tmp_path, text, "snps.tsv").pairs.value(2, 3) == 26
 
 
 def test_the_user_overrules_the_diagonal(tmp_path):
