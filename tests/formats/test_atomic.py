@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,6 @@ ROOT = Path(__file__).parents[2]
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX rights and signals")
 SAVE = """
 import os, resource, signal, sys
-from clansqt.core.errors import UserError
 from clansqt.core.progress import watched
 from clansqt.formats.clans.writing import write_clans
 from tests.documents import families
@@ -78,23 +78,20 @@ def test_a_disk_that_is_found_full_at_the_end(old, monkeypatch):
 
 
 @posix_only
-def test_a_read_only_folder(old):
-    old.chmod(0o666)
-    old.parent.chmod(0o555)
+def test_a_read_only_folder():
     script = """
-from clansqt.formats.atomic import replacing
-from pathlib import Path
-os.chdir(Path(sys.argv[1]).parent)
+write_clans(document, sys.argv[1] + ".first")
+os.chmod(os.path.dirname(sys.argv[1]), 0o555)
 if os.getuid() == 0:
     os.setuid(65534)
-with replacing(Path("map.clans")):
-    pass
+write_clans(document, sys.argv[1])
 """
-    try:
+    # Not under tmp_path, which the user who stands in for root could not even enter.
+    with tempfile.TemporaryDirectory() as folder:
+        (old := Path(folder, "map.clans")).write_bytes(b"old")
+        old.chmod(0o666)
         assert "its folder is read-only" in run(script, old).stderr
-    finally:
-        old.parent.chmod(0o755)
-    assert is_untouched(old)
+        assert old.read_bytes() == b"old" and len(list(old.parent.iterdir())) == 2
 
 
 def test_cancel_at_every_step_of_saving_and_opening(old):
