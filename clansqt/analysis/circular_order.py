@@ -40,7 +40,7 @@ class _Chains:
         members, heads, tails = self.members, self._heads, self._tails
         # Folding is not symmetric. Taking the chains in this order gives SplitsTree's circle.
         a, b = sorted((a, b), key=lambda c: (0, heads[c]) if len(members[c]) == 1 else (1, -heads[c]))
-        others = np.delete(np.arange(self.count), (a, b))
+        others = np.delete(np.arange(self.count, dtype=np.int32), (a, b))
         near_a, near_b = self._facing_ends(a, b, others)
         left = members[a] if tails[a] == near_a else members[a][::-1]
         right = members[b] if heads[b] == near_b else members[b][::-1]

@@ -11,7 +11,7 @@ from clansqt.core.progress import in_blocks
 from clansqt.core.wording import counted
 from clansqt.model.arrays import Floats, Rows, mask_of, rows_of
 from clansqt.model.document import Document
-from clansqt.model.pairs import Kind, PairList, PairMatrix, Pairs, row_starts
+from clansqt.model.pairs import Kind, PairList, PairMatrix, Pairs, Places, row_starts
 from clansqt.model.recipe import Note
 
 MAX_ITEMS = 20_000
@@ -98,7 +98,7 @@ def complete_distances(pairs: Pairs) -> Distances:
     return Distances(places, condensed, method)
 
 
-def conversion(pairs: Pairs) -> tuple[Callable[[slice | Rows], Floats], str]:
+def conversion(pairs: Pairs) -> tuple[Callable[[slice | Places], Floats], str]:
     """A function from places in `pairs.merged` to distances, and what it does in words."""
     values = pairs.merged
     if pairs.kind is Kind.EVALUE:

@@ -4,10 +4,11 @@ Block Lanczos iteration: reading the distances is what takes time, and one readi
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clansqt.core.kernels import kernel
 from clansqt.core.progress import report
-from clansqt.model.arrays import Floats, Rows
+from clansqt.model.arrays import Floats
 from clansqt.model.pairs import row_starts
 
 _RESIDUAL = 1e-7
@@ -41,7 +42,7 @@ def leading_axes(condensed: Floats, size: int, axes: int) -> tuple[Floats, Float
 
 
 @kernel(fastmath=True)
-def _times(condensed: Floats, starts: Rows, vectors: Floats) -> Floats:
+def _times(condensed: Floats, starts: NDArray[np.int64], vectors: Floats) -> Floats:
     """vectors · (squared distances)."""
     count, size = vectors.shape
     products = np.zeros((count, size))

@@ -1,14 +1,14 @@
 """The sum of the distances within groups, for many labellings at once."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from clansqt.core.kernels import kernel
-from clansqt.model.arrays import Floats, Rows
+from clansqt.model.arrays import Floats
+from clansqt.model.pairs import Places
 
 
 @kernel(fastmath=True)
-def sums_within(condensed: Floats, row_starts: Rows, labellings: NDArray[np.int32], group_starts: Rows) -> Floats:
+def sums_within(condensed: Floats, row_starts: Places, labellings: Places, group_starts: Places) -> Floats:
     """Each row of `labellings` gives every item a group; group g has the same size in all of them."""
     count, size = labellings.shape
     members = np.empty((count, size), dtype=np.uint16)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve, solve_triangular
 
 from clansqt.core.progress import report
-from clansqt.model.arrays import NO_ROWS, Floats, Rows
+from clansqt.model.arrays import NO_ROWS, Floats, Rows, as_rows
 
 _PATIENCE = 3
 
@@ -35,7 +35,7 @@ def split_weights(square: Floats, likely: tuple[Rows, Rows] = (NO_ROWS, NO_ROWS)
     tolerance = 1e-11 * targets.max()
     first_set = np.eye(size, k=1, dtype=bool)
     first_set[0, -1] = first_set[likely[0][:most], likely[1][:most]] = True
-    starts, stops = np.nonzero(first_set)
+    starts, stops = map(as_rows, np.nonzero(first_set))
     weights, error = np.zeros((size, size)), np.inf
     while True:
         stage = f"Weighing splits ({len(starts):,} so far)"
@@ -91,8 +91,8 @@ def _peaks(gains: Floats, tolerance: float) -> tuple[Rows, Rows]:
         for shift in (-1, 1):
             peaks &= gains >= np.roll(gains, shift, axis)
     starts, stops = np.nonzero(np.triu(peaks))
-    best = np.argsort(-gains[starts, stops], kind="stable")[: 2 * len(gains)]
-    return starts[best], stops[best]
+    best = np.argsort(-gains[starts, stops], kind="stable")[: max(len(gains) // 2, 100)]
+    return as_rows(starts[best]), as_rows(stops[best])
 
 
 def _solve(normal: Floats, targets: Floats, stage: str) -> Floats:

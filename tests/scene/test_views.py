@@ -156,7 +156,7 @@ def test_a_few_outliers_do_not_pale_a_large_matrix():
     square[0, 1] = 1000
     scene = scene_of(with_view(matrix_document(square), "matrix", order="file"), "matrix")
     assert np.ptp(np.percentile(layers(scene, Image)[0].pixels[..., 1], [10, 90])) > 100
-    assert scene.legends[0].bar.high.startswith("≥ 6")
+    assert scene.legends[0].bar.high.startswith("≥ 5.")
 
 
 def test_a_large_sparse_matrix_is_pooled_and_ordered_by_group(monkeypatch):

@@ -88,6 +88,6 @@ def install(shell: Shell) -> None:
         ),
         *phylogeny_commands(shell),
     )
-    shell.view_closed.connect(lambda name: name in VIEW_TITLES and toggle(name))
+    shell.view_closed.connect(lambda name: toggle(name) if name in VIEW_TITLES else None)
     workbench.loaded.connect(lambda: keep_only(()))
     workbench.changed.connect(follow)

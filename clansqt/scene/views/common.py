@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,10 +15,14 @@ from clansqt.scene.projection import Box, Projection
 from clansqt.scene.text import shortened
 from clansqt.scene.theme import Colours
 
-Zoomed = Callable[[Projection], list[Layer]]
-"""Gives the layers that suit a zoom."""
+_ENDLESS = Box(-1e15, -1e15, 1e15, 1e15)
 
-_USUAL_VIEW = Box(0, 0, 800, 800)
+
+class Zoomed(NamedTuple):
+    layers: Callable[[Projection], list[Layer]]
+    """Those that suit a zoom."""
+    widest_at: float = 1.0
+    """The scale at which they reach out furthest. Fitting starts there, so that no name ends up cut off."""
 
 
 def view_scene(
@@ -27,18 +31,15 @@ def view_scene(
     notes: Sequence[Note],
     fixed: Sequence[Layer],
     zoomed: Zoomed,
-    extent: Points,
     legends: Sequence[Legend] = (),
     **fields: Any,
 ) -> Scene:
-    """`extent` holds points that span the picture. `fields` are those of `Scene`."""
+    """`fields` are those of `Scene`."""
 
     def adapted(projection: Projection) -> list[Layer]:
-        return [*fixed, *zoomed(projection)]
+        return [*fixed, *zoomed.layers(projection)]
 
-    low, high = extent.min(axis=0), extent.max(axis=0)
-    scale = np.full(2, 0.75 * _USUAL_VIEW.width / ((high - low).max() or 1))
-    layers = adapted(Projection(_USUAL_VIEW, np.eye(3), np.append(low + high, 0) / 2, scale))
+    layers = adapted(Projection(_ENDLESS, np.eye(3), np.zeros(3), np.full(2, zoomed.widest_at)))
     # On screen there is little room, and the map beside the view explains the colours.
     of_items = [replace(each, needed_on_screen=False) for each in item_legends(document, rows)]
     return Scene(layers, document.style, [*legends, *of_items], caption(notes), adapted=adapted, **fields)
@@ -58,7 +59,7 @@ def scattered_points(document: Document, rows: Rows, positions: Points, most_nam
     if document.style.adapt_sizes:
         markers = replace(markers, adapts="both" if document.style.point_size is None else "shrink")
     if document.style.labels != "automatic":
-        return lambda _: [markers, *usual]
+        return Zoomed(lambda _: [markers, *usual])
     names = name_labels(document, positions, rows)
     crowded = usual if len(rows) > ALL_LABELLED_UP_TO else [replace(names, selected_at_most=most_named)]
 
@@ -66,7 +67,7 @@ def scattered_points(document: Document, rows: Rows, positions: Points, most_nam
         in_sight = np.count_nonzero(projection.area.holds(*projection.pixels(positions)))
         return [markers, names] if in_sight <= most_named else [markers, *crowded]
 
-    return zoomed
+    return Zoomed(zoomed)
 
 
 def shared_colours(document: Document, order: Rows, starts: Rows, stops: Rows, mixed: Colour) -> Colours:

@@ -19,7 +19,7 @@ def geography_scene(document: Document) -> Scene:
     positions = frame.placed(items.longitudes, items.latitudes)
     points = scattered_points(document, items.rows, positions, 60)
     base = _base_map(frame, document.style.font_size)
-    return view_scene(document, items.rows, geography_notes(document), base, points, positions, y_up=True)
+    return view_scene(document, items.rows, geography_notes(document), base, points, y_up=True)
 
 
 def geography_notes(document: Document) -> list[Note]:

@@ -31,6 +31,8 @@ class Leaves:
 
     def __init__(self, document: Document, rows: Rows, tips: Points):
         self._document, self._rows, self.tips = document, rows, tips
+        self.full_pitch = 1.05 * _LINE * document.style.font_size
+        """From here on, names have their full size."""
         self._markers = item_markers(document, tips, rows)
         self._marker_places = looks_of(document, rows).places
         self._names = name_labels(document, tips, rows)
@@ -69,10 +71,10 @@ class Leaves:
             return []
         return [Lines(*segments(self.tips[far], positions[far]), soft(0.5), 0.5)]
 
-    def _marker_scale(self, pitch: float) -> np.float32:
+    def _marker_scale(self, pitch: float) -> float:
         if self._document.style.point_size is not None:
-            return np.float32(1)
-        return np.float32(np.clip(0.75 * pitch, 3, 8) / automatic_size(len(self._rows)))
+            return 1.0
+        return float(np.clip(0.75 * pitch, 3, 8) / automatic_size(len(self._rows)))
 
     @cached_property
     def _runs(self) -> tuple[Rows, Labels]:
@@ -95,7 +97,7 @@ class Leaves:
 def in_column(leaves: Leaves) -> Zoomed:
     """For tips one unit below each other."""
     # Zooming spreads only the rows, so the room that the names will grow into is kept free from the start.
-    unseen = [replace(each, selected_at_most=0) for each in leaves.labels(np.inf, leaves.tips, (1.0, 0.0))]
+    unseen = [replace(each, selected_at_most=0) for each in leaves.labels(leaves.full_pitch, leaves.tips, (1.0, 0.0))]
 
     def zoomed(projection: Projection) -> list[Layer]:
         pitch = abs(float(projection.scale[1]))
@@ -104,7 +106,7 @@ def in_column(leaves: Leaves) -> Zoomed:
             positions = np.column_stack([_furthest_nearby(positions[:, 0], 6 / pitch), positions[:, 1]])
         return [leaves.markers(pitch), *leaves.labels(pitch, positions, (1.0, 0.0)), *unseen]
 
-    return zoomed
+    return Zoomed(zoomed, leaves.full_pitch)
 
 
 def on_ring(leaves: Leaves, directions: Points) -> Zoomed:
@@ -120,7 +122,7 @@ def on_ring(leaves: Leaves, directions: Points) -> Zoomed:
         leaders = leaves.leaders(ring, 0) if pitch >= _SMALLEST_NAME else []
         return [*leaders, leaves.markers(pitch), *leaves.labels(pitch, ring, directions)]
 
-    return zoomed
+    return Zoomed(zoomed, leaves.full_pitch * len(ring) / (2 * np.pi * radius))
 
 
 def fanned(leaves: Leaves, directions: Points) -> Zoomed:
@@ -134,7 +136,7 @@ def fanned(leaves: Leaves, directions: Points) -> Zoomed:
         scale = abs(float(projection.scale[0]))
         pitch = _FULLEST_FAN * 2 * np.pi * radii.max() * scale / len(tips)
         seen = np.flatnonzero(projection.area.holds(*projection.pixels(tips)))
-        if pitch < 0.8 * _SMALLEST_NAME or len(seen) > _MOST_FANNED:
+        if pitch < _GROUPS_NAMED_BELOW or len(seen) > _MOST_FANNED:
             outwards = unit_vectors(angles)
             reach = _furthest_nearby(radii, 6 / pitch)
             return [leaves.markers(pitch), *leaves.labels(pitch, centre + reach[:, None] * outwards, outwards)]
@@ -156,7 +158,7 @@ def fanned(leaves: Leaves, directions: Points) -> Zoomed:
             *leaves.labels(pitch, positions, outwards),
         ]
 
-    return zoomed
+    return Zoomed(zoomed, leaves.full_pitch * len(tips) / (_FULLEST_FAN * 2 * np.pi * radii.max()))
 
 
 def _spread(angles: Floats, widths: Floats) -> Floats:
@@ -169,7 +171,7 @@ def _spread(angles: Floats, widths: Floats) -> Floats:
     return evened[count : 2 * count][np.argsort(order)]
 
 
-def _furthest_nearby(reaches: Floats, items: float) -> Floats:
+def _furthest_nearby(reaches: Points, items: float) -> Points:
     """The greatest reach within about so many items to either side."""
     step = int(np.clip(items, 1, len(reaches)))
     blocks = np.pad(np.maximum.reduceat(reaches, range(0, len(reaches), step)), 1)

@@ -1,5 +1,7 @@
 """The values as a heat map."""
 
+from typing import Any
+
 import numpy as np
 
 from clansqt.analysis.trees import tree_of
@@ -25,7 +27,7 @@ _OUTLYING = 0.005
 """The share of a large matrix that may lie beyond each end of the colours, so that the rest is not all pale."""
 _NO_VALUE = (128, 134, 146, 60)
 # ColorBrewer's YlGnBu, by Cynthia Brewer: the closer, the darker.
-_RAMP = [
+_RAMP: list[Any] = [
     (*bytes.fromhex(shade), 255)
     for shade in ("ffffd9", "edf8b1", "c7e9b4", "7fcdbb", "41b6c4", "1d91c0", "225ea8", "253494", "081d58")
 ]
@@ -49,8 +51,7 @@ def matrix_scene(document: Document) -> Scene:
 
     pixels, legend = _painted(pairs, places.tobytes())
     image = Image(pixels, 0, 0, size, size, lambda x, y: np.unique(rows[cell(x, y)]), describe)
-    corners = np.array([[0.0, 0.0], [size, size]])
-    return view_scene(document, rows, notes, [image], _headings(document, rows), corners, [legend])
+    return view_scene(document, rows, notes, [image], _headings(document, rows), [legend])
 
 
 def _headings(document: Document, rows: Rows) -> Zoomed:
@@ -77,7 +78,7 @@ def _headings(document: Document, rows: Rows) -> Zoomed:
             *leaves.labels(pitch, top, (0.0, -1.0)),
         ]
 
-    return zoomed
+    return Zoomed(zoomed, leaves.full_pitch)
 
 
 def _cover(corner: Floats, right: float, bottom: float) -> Polygons:
@@ -144,4 +145,4 @@ def _colour_range(kind: Kind, strengths: Floats) -> tuple[float, float, ColourBa
     ascending = -1 if kind in (Kind.DISTANCE, Kind.EVALUE) else 1
     least, most = [f"{each if kind is Kind.ATTRACTION else kind.value_at(each):.3g}" for each in shown][::ascending]
     ends = (least, most) if shown == whole else (f"≤ {least}", f"≥ {most}")
-    return *shown, ColourBar(_RAMP[::ascending], *ends)
+    return shown[0], shown[1], ColourBar(_RAMP[::ascending], *ends)

@@ -34,4 +34,4 @@ def network_scene(document: Document) -> Scene:
     if drawing.is_outline and not wants_outline:
         notes.append(Note("There are too many boxes to draw, so this is the outline."))
     leaves = fanned(Leaves(document, splits.cycle, drawing.leaves), drawing.directions)
-    return view_scene(document, splits.cycle, notes, lines, leaves, drawing.leaves, scale_bar=True, turning="flat")
+    return view_scene(document, splits.cycle, notes, lines, leaves, scale_bar=True, turning="flat")

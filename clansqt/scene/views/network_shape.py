@@ -12,7 +12,7 @@ from clansqt.core.memo import remember_last
 from clansqt.core.progress import report
 from clansqt.model.arrays import Floats, Rows, as_rows
 from clansqt.model.trees import Splits
-from clansqt.scene.layers import segments
+from clansqt.scene.layers import Points, segments
 from clansqt.scene.views.common import unit_vectors
 
 MOST_LINES = 400_000
@@ -20,7 +20,7 @@ MOST_LINES = 400_000
 
 @dataclass(frozen=True, eq=False)
 class NetworkDrawing:
-    positions: Floats
+    positions: Points
     ends: Rows
     splits: Rows
     """The split that each line stands for."""
@@ -54,7 +54,7 @@ def drawn(splits: Splits, outline: bool) -> NetworkDrawing:
 def _crossings(splits: Splits) -> int:
     starts, stops = splits.starts, splits.stops
     return sum(
-        np.count_nonzero((start < starts) & (starts < stop) & (stop < stops))
+        int(np.count_nonzero((start < starts) & (starts < stop) & (stop < stops)))
         for start, stop in zip(starts, stops, strict=True)
     )
 

@@ -15,7 +15,7 @@ def scaling_scene(document: Document) -> Scene:
     positions = scaling.coordinates[:, chosen]
     points = scattered_points(document, scaling.rows, positions, ALL_LABELLED_UP_TO)
     axes = tuple(Axis(f"Axis {axis + 1} ({scaling.shares[axis]:.1%} of the variance)") for axis in chosen)
-    return view_scene(document, scaling.rows, scaling_notes(document), [], points, positions, axes=axes, y_up=True)
+    return view_scene(document, scaling.rows, scaling_notes(document), [], points, axes=axes, y_up=True)
 
 
 def scaling_notes(document: Document) -> list[Note]:

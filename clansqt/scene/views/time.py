@@ -21,7 +21,7 @@ def time_scene(document: Document) -> Scene:
     lines = [_line(document, series, owners, owner) for owner in np.unique(owners[owners >= min(owners.max(), 0)])]
     points = scattered_points(document, rows, positions, 20)
     axes = Axis("Year", year_text), Axis(f"Distance from {shortened(document.names[series.reference], 40)}")
-    return view_scene(document, rows, series.notes, lines, points, positions, axes=axes, scaling="free", y_up=True)
+    return view_scene(document, rows, series.notes, lines, points, axes=axes, scaling="free", y_up=True)
 
 
 def time_notes(document: Document) -> list[Note]:

@@ -7,7 +7,7 @@ import numpy as np
 from clansqt.core.memo import remember_last
 from clansqt.model.arrays import Floats, Rows, as_rows
 from clansqt.model.trees import Tree
-from clansqt.scene.layers import segments
+from clansqt.scene.layers import Points, segments
 from clansqt.scene.views.common import unit_vectors
 
 _ARC_STEP = np.radians(2)
@@ -17,7 +17,7 @@ _ARC_STEP = np.radians(2)
 class TreeDrawing:
     nodes: Floats
     """The position of each node."""
-    positions: Floats
+    positions: Points
     ends: Rows
     branches: Rows
     """For each line, the node whose branch it is part of."""
