@@ -131,6 +131,7 @@ def fanned(leaves: Leaves, directions: Points) -> Zoomed:
     # About the point nearest to all the tips' lines.
     centre = 2 * np.mean(tips - (tips * directions).sum(axis=1, keepdims=True) * directions, axis=0)
     radii, angles = np.hypot(*(tips - centre).T), np.arctan2(*(tips - centre).T[::-1])
+    around = np.argsort(angles)
 
     def zoomed(projection: Projection) -> list[Layer]:
         scale = abs(float(projection.scale[0]))
@@ -138,7 +139,7 @@ def fanned(leaves: Leaves, directions: Points) -> Zoomed:
         seen = np.flatnonzero(projection.area.holds(*projection.pixels(tips)))
         if pitch < _GROUPS_NAMED_BELOW or len(seen) > _MOST_FANNED:
             outwards = unit_vectors(angles)
-            reach = _furthest_nearby(radii, 6 / pitch)
+            reach = _furthest_nearby(radii[around], 16 / pitch)[np.argsort(around)]
             return [leaves.markers(pitch), *leaves.labels(pitch, centre + reach[:, None] * outwards, outwards)]
         line = min(1.05 * _LINE * leaves.font_size(pitch), 1.08 * pitch) / scale
         # Names that need most of the rim stand on it, so that the picture's size does not depend on its scale.
