@@ -153,6 +153,11 @@ def test_evidence_comes_from_the_source(tmp_path):
     assert evidence(opened(tmp_path, TRIANGLE, values="distance"), 0, 1) is None
 
 
+def test_proteins_need_no_source_for_their_evidence():
+    protein = "MKTAYIAKQRQISFVKSHFSRQLEERLGLIEVQ"
+    assert "100% identical" in evidence(from_matrix("ab", [1]).changed(sequences=(protein, protein)), 0, 1).summary
+
+
 def test_arrays_give_what_a_file_gives(tmp_path):
     square = np.array([[0, 1, 4, 4], [1, 0, 4, 4], [4, 4, 0, 1], [4, 4, 1, 0]], dtype=float)
     kept, expected = square.copy(), opened(tmp_path, MATRIX)

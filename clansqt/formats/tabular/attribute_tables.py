@@ -176,7 +176,7 @@ def _mismatches(table: Table, key: int, rows: Rows, names: Sequence[str]) -> lis
     notes = (
         Note(
             f"Items without a row in {table.path.name}",
-            tuple(names[item] for item in np.flatnonzero(rows < 0)),
+            tuple(names[item] for item in np.flatnonzero(rows < 0).tolist()),
         ),
         Note(f"Rows of {table.path.name} that match no item", tuple(each for each in keys if each not in used)),
     )

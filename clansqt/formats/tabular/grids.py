@@ -19,6 +19,7 @@ from clansqt.model.names import distinct_names
 from clansqt.model.wordlists import word_lists
 
 _ENOUGH_GLOSSES = 0.3
+_ANSWERS = {"yes", "no", "true", "false", "present", "absent"}
 _LEAST_DATA = 3
 _EDGE = 4
 """The labels are looked for among this many columns."""
@@ -111,7 +112,11 @@ def guessed_content(table: Table, roles: Sequence[str], transposed: bool) -> str
         return "cognates" if of_meanings else "features"
     filled = [[cell for cell in column if not is_gap(cell)] for column in columns[:100]]
     variety = len(set(chain.from_iterable(filled))) / max(sum(map(len, filled)), 1)
-    if of_meanings or variety > 0.7:
+    if of_meanings:
+        return "words"
+    if any(column and {cell.casefold() for cell in column} <= _ANSWERS for column in filled):
+        return "features"
+    if variety > 0.7:
         return "words"
     states = np.median([len(set(column)) for column in filled])
     return "features" if variety < 0.2 or states <= max(3, len(columns[0]) / 8) else None

@@ -101,9 +101,10 @@ def behaves_as_similarity(square: Floats) -> bool:
     products = centred @ centred.T
     # The two items' own columns hold their value, and would correlate with it whatever it means.
     unlikeness = products.diagonal()[:, None] + products.diagonal() - 2 * products - 2 * centred**2
-    own, other = centred[known], unlikeness[known] - unlikeness[known].mean()
-    least = max(0.3, 4 / np.sqrt(len(own)))
-    return bool(own @ other < -least * np.linalg.norm(own) * np.linalg.norm(other) - 1e-9)
+    own, other = centred[known], np.sqrt(np.abs(unlikeness[known]))
+    other -= other.mean()
+    least = max(0.45, 4 / np.sqrt(len(own)))
+    return bool(own @ other < -least * np.linalg.norm(own) * np.linalg.norm(other) - 1e-6)
 
 
 def check_values(kind: Kind | None, values: Floats, path: Path | None) -> None:

@@ -90,7 +90,7 @@ def _doubled(names: Sequence[str], language: Rows, meanings: Sequence[str]) -> l
     keys, counts = np.unique(language.astype(np.int64) * len(labels) + meaning, return_counts=True)
     owners = keys // len(labels)
     shares = np.bincount(owners, counts > 1) / np.bincount(owners)
-    doubled = tuple(names[row] for row in np.flatnonzero(shares > 0.8))
+    doubled = tuple(names[row] for row in np.flatnonzero(shares > 0.8).tolist())
     text = "Names that seem to cover two lists, which were read as one. Rename one, or add a column Language_ID"
     return [Note(text, doubled)] if doubled else []
 

@@ -201,8 +201,9 @@ class Sheet:
 
     def _body(self, header_line: int, header: list[str]) -> tuple[list[str], list[int]]:
         """Blocks of plain rows, which most tables consist of, are taken without a look at each."""
-        width, cells, numbers = len(header), [], []
-        lines = io.StringIO(self.text).readlines()
+        cells: list[str] = []
+        numbers: list[int] = []
+        width, lines = len(header), io.StringIO(self.text).readlines()
         reader, done = self._reader(lines), 0
         while done < len(lines):
             report(f"Reading {self.file.name}", done, len(lines))

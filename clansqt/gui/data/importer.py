@@ -77,7 +77,7 @@ class Importer(QObject):
         self.draft = replace(self.draft, **fields)
         self.changed.emit()
 
-    def answer(self, option: str, value: object) -> None:
+    def answer(self, option: str, value: Any) -> None:
         """Change how the sources are read, and read them again."""
         assert self.draft
         answers = {name: getattr(ReadOptions(), name) for name in _DEPENDING.get(option, ())} | {option: value}

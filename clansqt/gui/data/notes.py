@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from clansqt.gui.data.parts import narrow_label, replace_content
-from clansqt.gui.widgets import Section, column, plain_label
+from clansqt.gui.widgets import Section, column, named, plain_label
 from clansqt.model.recipe import Note
 
 _ITEMS_IN_SIGHT = 4
@@ -50,7 +50,8 @@ class _NoteView(QWidget):
         self._more.setHidden(len(note.items) <= _ITEMS_IN_SIGHT)
 
     def _show_all(self) -> None:
-        listing = QPlainTextEdit(readOnly=True, accessibleName="All items of this note", maximumHeight=130)
+        listing = named(QPlainTextEdit(readOnly=True), "All items of this note")
+        listing.setMaximumHeight(130)
         listing.setPlainText("\n".join(self._items))
         self._layout.addWidget(listing)
         self._few.hide()

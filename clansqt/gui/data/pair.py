@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QFont, QFontDatabase, QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from clansqt.core.errors import UserError
@@ -33,7 +33,7 @@ class PairView(QFrame):
         self.names.setStyleSheet("font-weight: 600")
         self.setObjectName("pair")
         self.setStyleSheet("#pair { background: palette(base); border: 1px solid palette(mid); border-radius: 5px }")
-        self.table = CellView("Evidence", 8)
+        self.table = CellView("Evidence", 9)
         self.alignment: Any = None
         self._layout = column(self.names, self.value, self.summary, self.table, margin=8)
         self.setLayout(self._layout)
@@ -68,8 +68,11 @@ class PairView(QFrame):
         )
         self._latest.cancel()
         recipe = document.recipe
-        self._say("Looking at the data…" if recipe and recipe.measure else "")
-        if recipe and recipe.measure:
+        self._say("")
+        if document.sequences and document.sequences[first] and document.sequences[second]:
+            self._latest.request(lambda: _aligned(document, first, second), self._show_alignment, self._fail)
+        elif recipe and recipe.measure:
+            self._say("Looking at the data…")
             findings = self._importer.findings(recipe)
             self._latest.request(lambda: _explained(document, findings, first, second), self._show, self._fail)
 
@@ -84,11 +87,8 @@ class PairView(QFrame):
         findings, rows, evidence = explanation
         if self._importer.findings(findings.recipe) is None:
             self._importer.remember(findings)
-        self._say(evidence.summary if evidence else "")
-        if evidence:
-            self.table.show_cells(evidence.columns, evidence.rows, scrolls=len(evidence.columns) > 3)
-            self.table.setVisible(bool(evidence.rows))
-        elif _is_about_word_order(self._workbench.document):
+        self._show_evidence(evidence, self.font())
+        if _is_about_word_order(self._workbench.document):
             if self.alignment is None:
                 from clansqt.gui.alignment import AlignmentEvidence
 
@@ -96,6 +96,16 @@ class PairView(QFrame):
                 self._layout.addWidget(self.alignment)
             self.alignment.show()
             self.alignment.show_pair(findings.dataset, *rows)
+
+    def _show_alignment(self, evidence: "Evidence | None") -> None:
+        self._show_evidence(evidence, QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+
+    def _show_evidence(self, evidence: "Evidence | None", font: QFont) -> None:
+        self._say(evidence.summary if evidence else "")
+        if evidence:
+            self.table.setFont(font)
+            self.table.show_cells(evidence.columns, evidence.rows, scrolls=len(evidence.columns) > 3)
+            self.table.setVisible(bool(evidence.rows))
 
     def _fail(self, error: Exception) -> None:
         self._say(f"The evidence needs the source data. {error}" if isinstance(error, UserError) else "")
@@ -109,6 +119,12 @@ def _shortened(name: str) -> str:
 
 def _is_about_word_order(document: Document) -> bool:
     return bool(document.recipe and (document.recipe.measure or "").startswith("alignment-"))
+
+
+def _aligned(document: Document, first: int, second: int) -> "Evidence | None":
+    from clansqt.workflows.evidence import can_align, evidence
+
+    return evidence(document, first, second) if can_align(document, first, second) else None
 
 
 def _explained(document: Document, findings: "Findings | None", first: int, second: int) -> "Explanation":

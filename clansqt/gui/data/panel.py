@@ -14,7 +14,7 @@ from clansqt.gui.data.notes import NoteList
 from clansqt.gui.data.pair import PairView
 from clansqt.gui.data.parts import Picker, narrow_label, replace_content
 from clansqt.gui.data.table_form import TableForm
-from clansqt.gui.widgets import STRETCH, Section, button, column, plain_menu_text, plain_tip, row
+from clansqt.gui.widgets import STRETCH, Section, button, column, named, plain_menu_text, plain_tip, row
 from clansqt.gui.workbench import Workbench
 from clansqt.model.document import Document
 
@@ -166,7 +166,7 @@ class _Progress(QWidget):
         super().__init__()
         self._importer = importer
         self._text = narrow_label(role="hint")
-        self._bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self._bar = named(QProgressBar(textVisible=False), "Progress")
         self.cancel = button("Cancel", importer.cancel)
         self.setLayout(column(self._text, row(self._bar, self.cancel)))
         self._timer = QTimer(self, interval=250)

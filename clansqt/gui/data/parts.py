@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QLabel, QLayout, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QLabel, QLayout, QWidget
 
-from clansqt.gui.widgets import Choice, plain_label, plain_tip
+from clansqt.gui.widgets import Choice, ListTable, plain_label, plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -70,18 +70,17 @@ class Cells(QAbstractTableModel):
         return self.header[place] if role == Role.DisplayRole else plain_tip(self.header[place])
 
 
-class CellView(QTableView):
+class CellView(ListTable):
     """A compact table that is as tall as its rows, up to `most` of them."""
 
     def __init__(self, name: str, most: int):
-        super().__init__(accessibleName=name, showGrid=False, wordWrap=False, alternatingRowColors=True)
+        super().__init__(name)
+        self.setAlternatingRowColors(True)
         self.cells = Cells(self)
         self._most = most
         self.setModel(self.cells)
-        self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         header = self.horizontalHeader()

@@ -182,6 +182,11 @@ def test_feature_tables(tmp_path, rows):
     assert document.pairs.condensed() == pytest.approx([0.6, 0.4, 0.25, 0.2, 0.5, 0.25])
 
 
+def test_a_column_of_yes_and_no_means_features(tmp_path):
+    text = "Language,Order,Tone,Case\nA,SOV,yes,none\nB,SVO,no,few\nC,VSO,no,many\nD,OVS,yes,some\n"
+    assert opened(tmp_path, text).recipe.measure == "features"
+
+
 def test_as_many_features_as_languages_are_no_matrix(tmp_path):
     assert opened(tmp_path, text_of(wide([row[:4] for row in BITS], topics=CODES[:4]))).recipe.measure == "features"
 
