@@ -1,9 +1,12 @@
 """From a matrix that is computed on demand to stored pairs, or to a stream of rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from clansqt.core.progress import in_blocks
 from clansqt.measures.measure import Comparison, LazyMatrix
@@ -14,7 +17,9 @@ from clansqt.model.recipe import Note
 MOST_PAIRS = 25_000_000
 """A matrix is kept whole up to this many pairs."""
 THINNED_PAIRS = 10_000_000
-_STAGE = "Comparing"
+
+T = TypeVar("T")
+_libraries = cache(ThreadpoolController)
 
 
 def pairs_of(comparison: Comparison) -> tuple[Pairs, tuple[Note, ...]]:
@@ -40,7 +45,7 @@ def pairs_of(comparison: Comparison) -> tuple[Pairs, tuple[Note, ...]]:
 
 def full_rows(matrix: LazyMatrix) -> Iterator[Floats]:
     """The square matrix in blocks of rows, from the top. The diagonal compares each item with itself."""
-    return in_blocks(_STAGE, matrix.size, _height(matrix), lambda start, stop: matrix.block(start, stop, 0))
+    return _in_row_blocks(matrix, lambda start, stop: matrix.block(start, stop, 0))
 
 
 def whole(matrix: LazyMatrix) -> PairMatrix:
@@ -51,7 +56,7 @@ def whole(matrix: LazyMatrix) -> PairMatrix:
         for row, cells in enumerate(matrix.block(start, stop, start), start):
             values[starts[row] : starts[row + 1]] = cells[row - start + 1 :]
 
-    for _ in in_blocks(_STAGE, matrix.size, _height(matrix), fill):
+    for _ in _in_row_blocks(matrix, fill):
         pass
     return PairMatrix(matrix.size, matrix.kind, values)
 
@@ -68,12 +73,15 @@ def thinned(matrix: LazyMatrix, partners: int) -> PairList:
         known = ~np.isnan(values)
         return (np.minimum(rows, columns) << 32 | np.maximum(rows, columns))[known], values[known]
 
-    blocks = in_blocks(_STAGE, matrix.size, _height(matrix), closest)
+    blocks = _in_row_blocks(matrix, closest)
     keys, values = map(np.concatenate, zip(*blocks, strict=True))
     keys, places = np.unique(keys, return_index=True)
     return PairList(matrix.size, matrix.kind, as_rows(keys >> 32), as_rows(keys & 0xFFFFFFFF), values[places])
 
 
-def _height(matrix: LazyMatrix) -> int:
-    """Rows in a block. Its corner below the diagonal is wasted, so it stays a small part of the matrix."""
-    return max(1, min(matrix.pairs_at_once // max(matrix.size, 1), max(16, matrix.size // 16)))
+def _in_row_blocks(matrix: LazyMatrix, work: Callable[[int, int], T]) -> Iterator[T]:
+    # A block's corner below the diagonal is wasted, so it stays a small part of the matrix.
+    height = max(1, min(matrix.pairs_at_once // max(matrix.size, 1), max(16, matrix.size // 16)))
+    # The blocks already fill the cores. With threads of its own in each, BLAS takes three times as long.
+    with _libraries().limit(limits=1, user_api="blas"):
+        yield from in_blocks("Comparing", matrix.size, height, work)

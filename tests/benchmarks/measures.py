@@ -12,6 +12,7 @@ from clansqt.measures.vocabulary import vocabulary_of
 from clansqt.workflows.evidence import evidence_in
 from clansqt.workflows.opening import make_recipe, plan_for, source_for
 from tests.benchmarks.harness import CLANSQT, best_time, run_process
+from tests.benchmarks.startup import WATCHED, stages
 from tests.measures import scripts
 
 ASJP = "asjp/listss18.txt.xz"
@@ -59,6 +60,12 @@ def bench_words_process(bench):
     speedup = plain_values(planned(path, all_kinds=True))[2] / process.seconds
     bench.report("ASJP 18 from file to saved session", speedup, "×", at_least=100, note=f"{process.seconds:.1f} s")
     bench.report("its peak memory", process.megabytes, "MB", at_most=1000)
+
+
+def bench_words_window(bench):
+    """Needs a display. The first launch also compiles."""
+    launches = [stages(bench, WATCHED, "settled", bench.need("data") / ASJP)["settled"] for _ in range(2)]
+    bench.report("ASJP 18 from launch to a settled map", launches[1], "s", note=f"first {launches[0]:.1f} s")
 
 
 def bench_ldn(bench):
