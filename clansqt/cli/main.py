@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -30,6 +31,9 @@ COMMANDS = {
 def main(words: Sequence[str] | None = None) -> int:
     # The interpreter's last collection would spend a tenth of a second on numba's objects.
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A Windows pipe cannot hold every name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return _dispatch(list(sys.argv[1:] if words is None else words))
     except UserError as error:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
+from numbers import Real
 from typing import Any, Literal
 
 from clansqt.core.errors import UserError
@@ -57,9 +58,20 @@ class Settings:
             value = getattr(self, name)
             if value is None:
                 continue
+            if described.type in (int, float):
+                # Scripts pass numpy's scalars and whole floats, which kernels and files must not see.
+                value = _number(value, described)
+                object.__setattr__(self, name, value)
             if described.limits and not described.limits[0] <= value <= described.limits[1]:
                 low, high = described.limits
                 raise UserError(f"{described.label} must be between {low:g} and {high:g}, not {value}.")
             if described.choices and value not in described.choices:
                 allowed = ", ".join(map(str, described.choices))
                 raise UserError(f"{described.label} must be one of {allowed}, not {value}.")
+
+
+def _number(value: Any, described: Option) -> float:
+    is_whole = described.type is int
+    if not isinstance(value, Real) or (is_whole and not float(value).is_integer()):
+        raise UserError(f"{described.label} must be a {'whole ' * is_whole}number, not {value!r}.")
+    return described.type(value)

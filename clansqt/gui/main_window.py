@@ -91,7 +91,8 @@ class MainWindow(Shell):
                 panel.setVisible(panel.shown_at_first)
             asked_for = ["Layout", "Groups", *asked_for]
         for title in asked_for:
-            self.show_panel(title)
+            self.panels[title].show()
+            self.panels[title].raise_()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

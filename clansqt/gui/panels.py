@@ -39,9 +39,13 @@ class Panel(QDockWidget):
 
     def _follow_visibility(self, in_front: bool) -> None:
         self.is_in_front = in_front
-        if in_front:
-            self.content.show()
+        # While docks are being arranged, each tab is in front for a moment.
+        QTimer.singleShot(0, self, self._fill_if_seen)
         QTimer.singleShot(0, self, self._drop_needless_title)
+
+    def _fill_if_seen(self) -> None:
+        if self.is_in_front:
+            self.content.show()
 
     def _drop_needless_title(self) -> None:
         """A tab already names the panel."""

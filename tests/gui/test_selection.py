@@ -48,7 +48,7 @@ def test_a_pasted_list_reports_what_it_missed(qtbot, window):
     answer_dialogs(lambda box: (box.findChild(QPlainTextEdit).setPlainText("family0 item3\nnobody"), box.accept()))
     run(qtbot, window, "select.list")
     assert window.workbench.selection.tolist() == [3]
-    assert banners(window) == ["1 name matched no item."]
+    assert banners(window) == ["1 name matched no item: nobody"]
 
 
 def test_a_subset_has_its_own_positions_and_leaving_out_is_reversible(qtbot, window):
