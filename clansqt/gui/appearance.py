@@ -27,6 +27,8 @@ _VIEW = (
     "stereo_angle",
 )  # fmt: skip
 
+_FINITE = (-1e300, 1e300)
+
 _APPLIES: dict[str, Callable[[Style], bool]] = {
     "edge_colouring": lambda style: style.edges,
     "edge_opacity": lambda style: style.edges,
@@ -41,9 +43,9 @@ _APPLIES: dict[str, Callable[[Style], bool]] = {
 class _Scale(Settings):
     """A `Gradient`, as a form shows it."""
 
-    low: float | None = option(None, "From", "Values up to this get the first colour.", of=float)
+    low: float | None = option(None, "From", "Values up to this get the first colour.", of=float, limits=_FINITE)
     low_colour: Colour = option(Gradient.low_colour, "First colour", "The colour of low values.", control="colour")
-    high: float | None = option(None, "To", "Values from this on get the last colour.", of=float)
+    high: float | None = option(None, "To", "Values from this on get the last colour.", of=float, limits=_FINITE)
     high_colour: Colour = option(Gradient.high_colour, "Last colour", "The colour of high values.", control="colour")
 
 

@@ -1,5 +1,6 @@
 """Qt's fonts for a scene's text."""
 
+import re
 from functools import lru_cache
 
 from PySide6.QtCore import QLoggingCategory
@@ -15,7 +16,9 @@ QLoggingCategory.setFilterRules("qt.text.font.db=false")
 
 
 def qt_font(font: Font) -> QFont:
-    made = QFont([font.family, *_USUAL_FAMILIES] if font.family else _USUAL_FAMILIES)
+    # The name comes from a file, and Qt writes it into SVG unescaped.
+    family = re.sub(r"[^\w .+\[\]-]", "", font.family or "")
+    made = QFont([family, *_USUAL_FAMILIES] if family else _USUAL_FAMILIES)
     made.setPixelSize(font.size)
     made.setBold(font.bold)
     made.setItalic(font.italic)

@@ -23,7 +23,7 @@ def set_legends(legends: Sequence[Legend], frame: Box, typesetter: Typesetter, o
     small = typesetter.using(typesetter.font.smaller())
     heading = small.using(small.font._replace(bold=True))
     line = small.font.height + 3
-    widest = min(_LARGEST_SHARE * frame.width - _PADDING, _WIDEST_COLUMN_IN_LETTERS * small.font.size)
+    widest = min(max(_LARGEST_SHARE * frame.width - _PADDING, 1), _WIDEST_COLUMN_IN_LETTERS * small.font.size)
 
     longest = max(legends, key=lambda legend: len(legend.keys))
     spare = frame.height - legends_height(legends, typesetter.font)

@@ -207,9 +207,10 @@ def _shares(values: Floats, low: float, high: float) -> Floats:
 
 def _gradient_colours(attribute: Attribute, rows: Rows) -> tuple[Colours, Legend]:
     gradient = attribute.gradient or Gradient()
-    least, most = value_range(attribute)
-    low = least if gradient.low is None else gradient.low
-    high = most if gradient.high is None else gradient.high
+    low, high = (
+        chosen if chosen is not None and np.isfinite(chosen) else found
+        for chosen, found in zip((gradient.low, gradient.high), value_range(attribute), strict=True)
+    )
     shares = _shares(attribute.values[rows], low, high)
     missing = np.isnan(shares)
     stops = [gradient.low_colour, gradient.high_colour]

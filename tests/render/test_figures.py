@@ -96,6 +96,12 @@ def test_a_label_in_several_scripts_is_one_text_in_svg_whatever_it_holds(tmp_pat
     assert set(text_of(tmp_path / "figure.svg").splitlines()) == {*names[:3], "]]></text>"}
 
 
+def test_a_fonts_name_cannot_break_out_of_the_svg(tmp_path):
+    export_figure(placed([(0, 0)], font='x" onload="y"><a>&'), tmp_path / "figure.svg")
+    assert text_of(tmp_path / "figure.svg") == "item0"
+    assert not any("onload" in each.attrib for each in ElementTree.parse(tmp_path / "figure.svg").iter())
+
+
 def test_a_flat_figure_grows_to_hold_its_legend(tmp_path):
     document = placed([(row, 0) for row in range(28)], labels="none")
     export_figure(
