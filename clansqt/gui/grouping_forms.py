@@ -10,7 +10,7 @@ from clansqt.core.wording import counted
 from clansqt.gui.jobs import Jobs, Latest
 from clansqt.gui.preferences import preference
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import Choice, Counter, button, column, plain_label, plain_tip, row
+from clansqt.gui.widgets import Choice, Counter, button, column, named, plain_label, plain_tip, row
 from clansqt.model.document import Document
 from clansqt.model.groups import GroupSet, groups_by_label
 from clansqt.workflows.attributes import informative_column
@@ -27,7 +27,8 @@ class Preview(QWidget):
     def __init__(self, jobs: Jobs, names: Sequence[str]):
         super().__init__()
         self._latest, self._names = Latest(jobs), names
-        self.table = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, accessibleName="Preview")
+        self.table = named(QTreeWidget(), "Preview")
+        self.table.setRootIsDecorated(False)
         self.table.setHeaderLabels(["Group", "Items", "For example"])
         self.table.setColumnWidth(0, 220)
         self.table.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
@@ -100,7 +101,7 @@ class PatternForm(QWidget):
     def __init__(self, jobs: Jobs, names: Sequence[str]):
         super().__init__()
         self._names = names
-        self.preset, self.pattern = Choice("Part of the name"), QLineEdit(accessibleName="Pattern")
+        self.preset, self.pattern = Choice("Part of the name"), named(QLineEdit(), "Pattern")
         for title, pattern in PATTERNS.items():
             self.preset.addItem(title, pattern)
         self.preset.setPlaceholderText("Your own pattern")
@@ -123,7 +124,7 @@ class PatternForm(QWidget):
 class TaxonomyForm(QWidget):
     def __init__(self, shell: Shell):
         super().__init__()
-        self.place = QLineEdit(preference("taxdump", ""), accessibleName="Taxonomy files")
+        self.place = named(QLineEdit(preference("taxdump", "")), "Taxonomy files")
         self.place.setPlaceholderText("taxdump.tar.gz, or its folder")
         self.place.setMinimumWidth(300)
         self.rank, self.source = Choice("Rank"), Choice("Organisms from")

@@ -66,7 +66,7 @@ class HitsPanel(QWidget):
         self.setLayout(column(self.heading, self._details, self.status, STRETCH, margin=10))
         self.plot.picked.connect(self._pick)
         for counter in self.first, self.last:
-            counter.valueChanged.connect(lambda: self._pick(*sorted((self.first.value(), self.last.value())), None))
+            counter.valueChanged.connect(self._pick_typed)
         workbench.selection_changed.connect(self._follow_selection)
         workbench.changed.connect(self._follow_document)
 
@@ -132,6 +132,10 @@ class HitsPanel(QWidget):
             counter.setMaximum(self.plot.length)
             counter.setValue(value)
             counter.blockSignals(False)
+
+    def _pick_typed(self) -> None:
+        first, last = sorted((self.first.value(), self.last.value()))
+        self._pick(first, last, None)
 
     def _pick(self, first: int, last: int, gesture: object) -> None:
         if not self._coverage:

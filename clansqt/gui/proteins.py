@@ -12,7 +12,7 @@ from clansqt.core.wording import counted
 from clansqt.gui.commands import Command
 from clansqt.gui.forms import confirmed
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import STRETCH, button, column, plain_label, row
+from clansqt.gui.widgets import STRETCH, button, column, named, plain_label, row
 from clansqt.gui.workbench import Workbench
 from clansqt.model.arrays import as_rows
 from clansqt.model.document import Document
@@ -154,13 +154,14 @@ def _show_text(shell: Shell) -> None:
 
     selection = shell.workbench.selection
     text = "".join(fasta_records(shell.workbench.document, selection.tolist()))
-    shown = QPlainTextEdit(readOnly=True, accessibleName="Sequences")
+    shown = named(QPlainTextEdit(readOnly=True), "Sequences")
     shown.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
     shown.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
     shown.setPlainText(text[:_SHOWN_CHARACTERS])
     count = counted(len(selection), "sequence")
     remark = f"{count}; only the first are shown, but all are copied" if len(text) > _SHOWN_CHARACTERS else count
-    dialog = QDialog(shell, windowTitle="Selected sequences")
+    dialog = QDialog(shell)
+    dialog.setWindowTitle("Selected sequences")
 
     def copy() -> None:
         QApplication.clipboard().setText(text)

@@ -104,8 +104,8 @@ def _new_records(
     records, notes = read_sequences(files)
     present = set(zip(map(str.strip, document.names), (each.rstrip("*") for each in old), strict=True))
     is_new = [record not in present for record in zip(records.names, records.sequences, strict=True)]
-    rows = np.flatnonzero(is_new)
-    if not len(rows):
+    rows = np.flatnonzero(is_new).tolist()
+    if not rows:
         raise UserError("All of these sequences are in the map already.", files[0].path)
     names, taken = tuple(records.names[row] for row in rows), set(document.names)
     skipped = tuple(name for name, new in zip(records.names, is_new, strict=True) if not new)

@@ -12,7 +12,7 @@ from clansqt.formats.files import InputFile
 from clansqt.formats.proteins.fasta import is_fasta, read_sequences
 from clansqt.formats.proteins.hit_layouts import HitLayout, hit_layout
 from clansqt.formats.reader import Files, Reading
-from clansqt.model.arrays import as_rows
+from clansqt.model.arrays import Floats, Rows, as_rows
 from clansqt.model.document import Document
 from clansqt.model.identifiers import NameIndex
 from clansqt.model.pairs import Kind, PairList
@@ -42,7 +42,7 @@ def read_hits(files: Files, options: ReadOptions) -> Reading:
     if other_kinds:
         raise UserError("These tables of hits hold different kinds of value. Open them one by one.", files[0].path)
     numbers: dict[str, int] = {}
-    parts = []
+    parts: list[tuple[Rows, Rows, Floats]] = []
     notes: list[Note] = []
     for file, layout in layouts.items():
         part = _read_table(file, layout, kind)

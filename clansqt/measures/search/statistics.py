@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clansqt.core.kernels import kernel
 from clansqt.measures.search.scoring import LETTERS, Constants, Encoded, Scoring
@@ -34,9 +35,9 @@ class Significance:
         self._shares = counts / counts.sum(axis=1, keepdims=True)
         self._odds = np.exp(np.multiply.outer(_FACTORS * _TOLERANCE * scoring.ungapped[0], scoring.matrix[:20, :20]))
 
-    def of(self, scores: Floats, queries: Rows, targets: Rows) -> tuple[Floats, Floats]:
+    def of(self, raw: NDArray[np.int16], queries: Rows, targets: Rows) -> tuple[Floats, Floats]:
         """The E-value and the bit score of each pair."""
-        scores = scores.astype(np.float64)
+        scores = raw.astype(np.float64)
         if self._unbias:
             distinct, places = np.unique(targets, return_inverse=True)
             target_odds = np.ascontiguousarray(np.einsum("fab,tb->tfa", self._odds, self._shares[distinct]))
