@@ -16,6 +16,7 @@ GAPS = frozenset(("", "?", "-", "–", "—", "--", ".", "na", "n/a", "nan", "-n
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _PLAIN = re.compile(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?|(?i:inf(?:inity)?))")
+_UNMISTAKABLE = re.compile(r"-?(?:0\.[0-9]+|[0-9]+(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?)")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., \xa0\u202f'’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _SPACING = re.compile(r"[\s_.\-]+")
@@ -56,6 +57,8 @@ def is_gap(cell: str) -> bool:
 
 def number(cell: str, mark: DecimalMark = ".") -> float | None:
     """None if the cell is no number. `mark` only decides forms such as 1,234 that read both ways."""
+    if _UNMISTAKABLE.fullmatch(cell):
+        return float(cell)
     cell = cell.replace("−", "-")
     if cell.endswith("%"):
         value = number(cell[:-1].rstrip(), mark)

@@ -94,7 +94,7 @@ def _parsed(
     if delimiter == BLANKS:
         blank = data <= ord(" ")
         changes = np.flatnonzero(blank[1:] != blank[:-1]) + 1
-        starts, stops = changes[0::2], changes[1::2]
+        starts, stops = changes[0::2].copy(), changes[1::2].copy()
     else:
         joints = np.flatnonzero(data == joint[0])
         starts, stops = joints[:-1] + 1, joints[1:]

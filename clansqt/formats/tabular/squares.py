@@ -45,7 +45,10 @@ SHAPES = (SQUARE, Shape("lower"), Shape("lower", False), Shape("upper"), Shape("
 
 def fitting_shape(counts: Sequence[int], size: int) -> tuple[Shape, int]:
     """The shape that most rows' numbers of values fit, and how many do."""
-    fits = {shape: sum(count == len(shape.columns(row, size)) for row, count in enumerate(counts)) for shape in SHAPES}
+    rows, fits = np.arange(len(counts)), {}
+    for shape in SHAPES:
+        lengths = {"both": size, "lower": rows + shape.diagonal, "upper": size - rows - (not shape.diagonal)}
+        fits[shape] = int(np.count_nonzero(np.clip(lengths[shape.triangle], 0, size) == counts))
     return max(fits.items(), key=lambda entry: entry[1])
 
 

@@ -19,7 +19,7 @@ from clansqt.formats.files import InputFile, decode
 from clansqt.formats.tabular.cells import DecimalMark, decimal_mark, folded, restored_text
 from clansqt.formats.tabular.delimiters import BLANKS, delimiter_of
 from clansqt.formats.tabular.titles import Row, title_rows, without_footnotes
-from clansqt.formats.tabular.workbooks import is_workbook, sheet_names, sheet_text
+from clansqt.formats.tabular.workbooks import is_workbook, sheet_texts
 
 _SAMPLE_ROWS = 400
 _SAMPLE_CELLS = 20_000
@@ -69,7 +69,7 @@ class Sheet:
     def __init__(self, file: InputFile, name: str | None = None):
         self.file = file
         self.path = file.path
-        self.names = sheet_names(file) if is_workbook(file) else ()
+        self.names = tuple(sheet_texts(file)) if is_workbook(file) else ()
         self.name = next((each for each in self.names if name is None or folded(each) == folded(name)), None)
         if name is not None and self.name is None:
             known = f"The sheets are: {', '.join(self.names)}." if self.names else "It is not a workbook."
@@ -77,7 +77,7 @@ class Sheet:
 
     @cached_property
     def _whole(self) -> bytes:
-        return with_line_feeds(self.file.utf8) if self.name is None else sheet_text(self.file, self.name).encode()
+        return with_line_feeds(self.file.utf8) if self.name is None else sheet_texts(self.file)[self.name].encode()
 
     @cached_property
     def utf8(self) -> bytes:

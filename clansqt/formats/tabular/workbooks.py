@@ -2,13 +2,16 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from clansqt.core.errors import UserError
+from clansqt.core.memo import remember_last
 from clansqt.core.progress import report
 from clansqt.formats.files import InputFile
+
+Corner = tuple[int, int]
 
 _OLE = b"\xd0\xcf\x11\xe0"
 _ZIP = b"PK\x03\x04"
@@ -21,35 +24,36 @@ def is_workbook(file: InputFile) -> bool:
     return file.start.startswith((_OLE, _ZIP)) and (inside or file.name.lower().endswith(_SUFFIXES))
 
 
-def sheet_names(file: InputFile) -> tuple[str, ...]:
-    """Visible sheets first."""
+@remember_last
+def sheet_texts(file: InputFile) -> dict[str, str]:
+    """By name, visible sheets first. Each is tab-separated, with the sheet's row numbers as line numbers."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
+    # The library knows no merged cells in OpenDocument files.
+    has_merges = b"opendocument" not in file.start[:200] and not file.name.lower().endswith(".ods")
+    texts = {}
     with _workbook(file) as book:
-        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    if not sheets:
+        for each in sorted(book.sheets_metadata, key=lambda each: each.visible != SheetVisibleEnum.Visible):
+            if each.typ == SheetTypeEnum.WorkSheet:
+                report(f"Reading {file.name}")
+                sheet = book.get_sheet_by_name(each.name, load_merged_cells=has_merges)
+                merged = sheet.merged_cell_ranges if has_merges else ()
+                texts[each.name] = _text(sheet.to_python(skip_empty_area=False), merged, file.name)
+    if not texts:
         raise UserError("The workbook has no sheet with cells.", file.path)
-    return tuple(sheet.name for sheet in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible))
+    return texts
 
 
-def sheet_text(file: InputFile, name: str) -> str:
-    """Tab-separated, with the sheet's row numbers as line numbers."""
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    report(f"Reading {file.name}")
-    with _workbook(file) as book:
-        # The library knows no merged cells in OpenDocument files.
-        has_merges = b"opendocument" not in file.start[:200] and not file.name.lower().endswith(".ods")
-        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
-        rows = sheet.to_python(skip_empty_area=False)
-        merged = sheet.merged_cell_ranges if has_merges else ()
+def _text(rows: list[list[object]], merged: Iterable[tuple[Corner, Corner]], name: str) -> str:
     # A language or a meaning is often written once for all its rows.
     for (top, column), (bottom, right) in merged:
         for cells in rows[top + 1 : bottom + 1] if column == right else ():
             cells[column : column + 1] = rows[top][column : column + 1]
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     for done, row in enumerate(rows):
-        report(f"Reading {file.name}", done, len(rows))
-        writer.writerow(map(_shown, row))
+        report(f"Reading {name}", done, len(rows))
+        writer.writerow([value if value == "" else _shown(value) for value in row])
     return text.getvalue()
 
 

@@ -337,6 +337,16 @@ def test_a_workbook_fault_has_the_row_number(tmp_path):
     assert caught.value.line == 7
 
 
+def test_hidden_sheets_come_last(tmp_path):
+    from openpyxl import load_workbook
+
+    path = written(tmp_path, "book.xlsx", {"Old": [[None, "a", "b"], ["a", 0, 2], ["b", 2, 0]], "New": ROWS})
+    book = load_workbook(path)
+    book["Old"].sheet_state, book.active = "hidden", 1
+    book.save(path)
+    assert_is_the_matrix(open_document(path))
+
+
 def test_a_damaged_workbook(tmp_path):
     whole = written(tmp_path, "whole.xlsx", {"Data": ROWS}).read_bytes()
     with pytest.raises(UserError, match="workbook cannot be read"):
