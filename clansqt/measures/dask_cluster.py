@@ -1,6 +1,5 @@
 """Blocks of work on a Dask cluster. This is the only module that imports Dask."""
 
-import pickle
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -60,7 +59,7 @@ class Cluster:
         threads, counted_at = 0, 0.0
         try:
             report("Sending the data to the workers")
-            self._client.register_plugin(_Work(work), name=name)
+            self._hand_out(_Work(work), name)
             for start in starts:
                 while True:
                     if time.monotonic() - counted_at > _POLL_SECONDS:
@@ -74,16 +73,30 @@ class Cluster:
                 yield result
         except KilledWorker as error:
             raise UserError("One task ended several workers in turn. Give them more memory.") from error
-        except (ImportError, pickle.UnpicklingError) as error:
-            raise UserError(f"Every machine needs clansqt {VERSION}, but one reports: {error}.") from error
+        except ImportError as error:
+            raise _not_installed(error) from error
         except (OSError, CancelledError) as error:
             raise UserError(f"The connection to the scheduler at {self._address} was lost.") from error
         finally:
-            # A scheduler that is gone has nothing left to tidy.
+            # A scheduler that is gone has nothing left to tidy, nor has a worker that never got the plugin.
             if self._client.status == "running":
-                with suppress(OSError, ValueError):
+                with suppress(OSError, ValueError, KeyError):
                     self._client.cancel(list(ahead))
                     self._client.unregister_worker_plugin(name)
+
+    def _hand_out(self, work: _Work, name: str) -> None:
+        try:
+            self._client.register_plugin(work, name=name)
+        except OSError:
+            # A worker died just then. If it was the scheduler, this fails too.
+            self._client.register_plugin(work, name=name)
+        except Exception as error:
+            # Dask passes a worker's failure to unpickle on as a plain Exception.
+            raise _not_installed(error) from error
+
+
+def _not_installed(error: Exception) -> UserError:
+    return UserError(f"Every machine needs clansqt {VERSION}, but one reports: {error}.")
 
 
 @contextmanager

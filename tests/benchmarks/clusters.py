@@ -41,12 +41,14 @@ def bench_speed(bench):
 def bench_agreement(bench):
     # This map is cut off as published.
     paths = [path for path in sorted(bench.need("data").glob("clans/*.clans")) if "5R_3MM" not in path.name]
-    same = [
-        sorted(each.tolist() for each in ours()) == sorted(clusters)
+    same = {
+        f"{path.name} ({title})": sorted(each.tolist() for each in ours()) == sorted(clusters)
         for path in (*paths, *bench.files)
-        for _, ours, _, clusters in _java(bench, path, 1)
-    ]
-    bench.report("runs whose clusters differ from Java's", same.count(False), at_most=0, note=f"of {len(same)}")
+        for title, ours, _, clusters in _java(bench, path, 1)
+    }
+    differing = [case for case in same if not same[case]]
+    note = " ".join([f"of {len(same)}", *differing])
+    bench.report("runs whose clusters differ from Java's", len(differing), at_most=0, note=note)
 
 
 def bench_planted(bench):

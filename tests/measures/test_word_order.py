@@ -2,6 +2,7 @@
 
 import os
 import socket
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -139,6 +140,11 @@ def test_the_papers_closest_translations(data):
     assert ordered[0][0] == pytest.approx(0.90, abs=0.02)
 
 
+class NotInstalled:
+    def __reduce__(self):
+        return import_module, ("a_module_that_workers_lack",)
+
+
 @pytest.fixture
 def cluster():
     distributed = pytest.importorskip("distributed")
@@ -163,10 +169,12 @@ def test_a_cluster_gives_the_same_values_though_a_worker_is_killed(cluster, tmp_
     assert not victims and not aligned_pairs
 
 
-def test_shared_data_travels_once_to_each_worker_and_a_lost_scheduler_is_explained(cluster):
+def test_shared_data_travels_once_to_each_worker_and_failures_are_explained(cluster):
     with on_cluster(cluster.scheduler_address):
         starts, processes, arrivals = zip(*spread("Counting", 60, 1, arrivals_here, Parcel()), strict=True)
         assert starts == tuple(range(60)) and set(arrivals) == {1} and os.getpid() not in processes
+        with pytest.raises(UserError, match="Every machine needs clansqt"):
+            list(spread("Counting", 1, 1, arrivals_here, NotInstalled()))
         results = spread("Counting", 10_000, 1, arrivals_here, Parcel())
         next(results)
         cluster.close()
