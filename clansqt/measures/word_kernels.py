@@ -135,7 +135,8 @@ def _to_ranks(table: Any, row_lengths: Any, lengths: Any, height: int, ranks: An
                     by_matches[(other * (height + 1) + matches) * LANES + lane] = min(max(rank, 0), 255)
         own_lengths = load(lengths, first_lane)
         for row in range(1, len(row_lengths)):
-            length, cell = np.intp(row_lengths[row]), row * width + first_lane
+            length: Any = np.intp(row_lengths[row])
+            cell = row * width + first_lane
             found = minus(larger(own_lengths, repeated(length)), load(table, cell))
             best = repeated(0)
             for matches in range(1, min(length, height) + 1):
