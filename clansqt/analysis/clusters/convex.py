@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clansqt.analysis.clusters.graph import Clusters, Graph, Nodes, graph_of
+from clansqt.analysis.clusters.rounding import rounded_sum
 from clansqt.analysis.clusters.settings import ClusterSettings
 from clansqt.core.kernels import kernel
 from clansqt.model.arrays import Floats, Rows
 from clansqt.model.edges import Edges
 
-_BLOCK = 1 << 18
 _OUT = -1.0
 """In the tournament, a node that cannot win."""
 
@@ -33,16 +33,11 @@ def convex(edges: Edges, settings: ClusterSettings) -> Clusters:
 def _threshold(edges: Edges, spread: float) -> float:
     """Pairs without an edge count as 0. The deviation is a mean absolute one."""
     pairs, values = edges.size * (edges.size - 1) // 2, edges.attraction[edges.attraction >= 0]
-    mean = _sum(values) / np.float32(pairs - len(edges) + len(values))
-    deviation = np.float32(_sum(np.abs(values - mean)) + (pairs - len(values)) * np.float64(mean)) / np.float32(pairs)
-    return float(mean + np.float32(spread) * deviation)
-
-
-def _sum(values: NDArray[np.float32]) -> np.float32:
-    """One by one in 32 bits, since Java's rounding decides close cases; but in blocks, so that it stays small."""
-    return np.float32(
-        sum(float(values[start : start + _BLOCK].cumsum()[-1]) for start in range(0, len(values), _BLOCK))
+    mean = rounded_sum(values) / np.float32(pairs - len(edges) + len(values))
+    deviation = np.float32(rounded_sum(np.abs(values - mean)) + (pairs - len(values)) * np.float64(mean)) / np.float32(
+        pairs
     )
+    return float(mean + np.float32(spread) * deviation)
 
 
 @kernel()

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clansqt.analysis.clusters.graph import Clusters, Graph, Nodes, graph_of, runs_of
+from clansqt.analysis.clusters.rounding import rounded_sum
 from clansqt.analysis.clusters.settings import ClusterSettings
 from clansqt.core.kernels import kernel
 from clansqt.core.progress import report
@@ -45,7 +46,7 @@ def propagation(edges: Edges, settings: ClusterSettings) -> Clusters:
     size, weights = edges.size, edges.attraction
     if len(edges) and settings.offset != "none":
         divisor = len(edges) if settings.offset == "edges" else size**2
-        weights = weights - np.float32(weights.sum(dtype=np.float64) / divisor)
+        weights = weights - rounded_sum(weights[::-1]) / np.float32(divisor)
     # By the largest power of two at which no total overflows.
     weights = np.ldexp(weights, 61 - size.bit_length() - frexp(np.abs(weights).max(initial=0))[1])
     sources = graph_of(replace(edges, attraction=weights), one_way=True)

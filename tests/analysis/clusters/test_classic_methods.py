@@ -160,7 +160,7 @@ def test_clusters_that_overlap_without_end_are_refused(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "name", ["0_tiny", "3dclans_500_cleaned", "Cereblon_829_seq_legacy", "propellers_ecod_F70"]
+    "name", ["0_tiny", "3dclans_500_cleaned", "Cereblon_829_custom_settings_added_groups_params", "propellers_ecod_F70"]
 )  # fmt: skip
 def test_published_maps_give_javas_clusters(data, tmp_path, name):
     if not (jar := os.environ.get("CLANSQT_JAVA_CLANS")) or not shutil.which("javac"):
