@@ -17,6 +17,9 @@ TREE_FROM = {2: 1500, 3: 2000}
 _ERROR_SHARE = 0.004
 """A light cell is not opened if its error is small beside the usual push, N / the map's radius."""
 
+_ANGLE, _ROUGH_ANGLE = 0.45, 0.9
+"""A cell is far if its radius over its distance is smaller."""
+
 _MOST_GROWTH = 1.12
 
 
@@ -41,7 +44,8 @@ class FarField:
 
     def __init__(self, size: int, forces: Forces):
         self._exponent = forces.repulsion_exponent
-        self._angle = 0.45 if forces.repulsion_exponent <= 1 else 0.35
+        # A steep push comes mostly from near nodes, and its series diverges sooner.
+        self._rough_angle = _ROUGH_ANGLE if forces.repulsion_exponent <= 1 else _ANGLE
         self._share = _ERROR_SHARE if forces.repulsion_exponent == 1 else 0.0
         self._threads = threads_for(300 * size)
         self._order, self._points = np.arange(size, dtype=np.int32), new_quads(size)
@@ -57,7 +61,7 @@ class FarField:
             self._group_count = tree.divide(self._order, self._points, self._links, self._groups, self._stops)
             self._fresh_radii = self._measure() + 1e-12
         radius = math.sqrt(2 * float(self._cells[tree.SQUARES, 3]) / len(nodes)) or 1.0
-        opening = self._angle * (2 if rough else 1), self._share * len(nodes) / radius
+        opening = self._rough_angle if rough else _ANGLE, self._share * len(nodes) / radius
         sources = self._order, self._points, self._links, self._cells, self._groups[: self._group_count]
         room = np.zeros(1, np.int64), np.empty((self._threads, len(self._fresh_radii), 3), np.int32)
         share(self._threads, push_by_tree, nodes, floors, sources, _law(self._exponent, nodes), opening, room, out)

@@ -19,8 +19,9 @@ SETTLED = 0.01
 """The largest imbalance, ‖net force‖ / ‖repulsion‖, of a settled map."""
 
 STEP_LIMIT = 10_000
-_PATIENCE, _FINE_PATIENCE = 300, 1500
-"""The steps for which the imbalance may fail to fall by a tenth, on large and on small maps."""
+_PATIENCE, _LONG_PATIENCE = 300, 1500
+"""The steps for which the imbalance may fail to fall by a tenth. The long wait is for small maps, and for a
+steep push, under which nodes jam and creep."""
 
 _AIM = 0.77 * SETTLED
 """Leaves room for the errors of the far field and of the sample."""
@@ -45,7 +46,7 @@ class SettlingRun(Run):
         self.balanced = size <= 1
         self.finished |= self.balanced
         self._cheap = size <= 2000 and len(self._edges) <= 500_000
-        self._patience = _FINE_PATIENCE if self._cheap else _PATIENCE
+        self._patience = _LONG_PATIENCE if self._cheap or forces.repulsion_exponent > 1 else _PATIENCE
         self._solver = Solver(self._field)
         self._constant = forces.attraction_exponent == 1 >= forces.repulsion_exponent and not self._field.struts
         self._core = 0.7

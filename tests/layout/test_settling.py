@@ -155,7 +155,7 @@ def test_a_map_that_cannot_balance_stops_and_says_so():
 @pytest.mark.parametrize("variant", ["struts", "dense and flat", "tree and clumps"])
 def test_no_accepted_forces_give_nan_or_hang(classic, variant, monkeypatch):
     monkeypatch.setattr(settling, "STEP_LIMIT", 40)
-    monkeypatch.setattr(settling, "_FINE_PATIENCE", 40)
+    monkeypatch.setattr(settling, "_LONG_PATIENCE", 40)
     triples = [(0, 1, 1.0), (1, 2, 1e-30), (2, 3, -1e-40), (3, 4, -1.0), (5, 6, 1e30), (0, 6, 0.0)]
     size, dims = 8, 3
     if variant == "dense and flat":
