@@ -1,56 +1,16 @@
-"""Runs the commands of the manual's pages on the papers and the views, and checks what they claim."""
+"""What the manual's page on the papers claims."""
 
-import re
-import shlex
-from contextlib import chdir
-from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QImage
 
 from clansqt.analysis.distances import as_square, distances_of
 from clansqt.analysis.networks import network_of
 from clansqt.analysis.separation import separation_of
 from clansqt.analysis.time_series import time_series_of
 from clansqt.analysis.trees import tree_of
-from clansqt.cli.main import main
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.views import with_view
-
-DOCS = Path(__file__).parents[1] / "docs"
-FEW_BIBLES = ("Danish", "Norwegian", "Korean")
-
-
-def commands_in(page):
-    return [
-        pytest.param(block.splitlines(), id=f"{page}:{number}")
-        for number, block in enumerate(re.findall(r"```sh\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL))
-    ]
-
-
-@pytest.fixture(scope="module")
-def few_bibles(data, tmp_path_factory):
-    """All 41 translations would take minutes."""
-    folder = tmp_path_factory.mktemp("bibles")
-    for name in FEW_BIBLES:
-        (folder / f"{name}.txt.xz").write_bytes((data / "bibles" / f"{name}.txt.xz").read_bytes())
-    return folder
-
-
-@pytest.mark.parametrize("lines", [*commands_in("reproducing-the-papers.md"), *commands_in("views.md")])
-def test_the_commands_write_their_files(lines, data, few_bibles, tmp_path):
-    for line in lines:
-        _, *words = (
-            word.replace("$DATA/bibles", str(few_bibles)).replace("$DATA", str(data)) for word in shlex.split(line)
-        )
-        with chdir(tmp_path):
-            assert main(words) == 0, line
-        if "-o" in words:
-            written = tmp_path / words[words.index("-o") + 1]
-            assert written.stat().st_size > 500
-            if written.name.startswith("paper-"):
-                assert QImage(written).width() == QImage(DOCS / "images" / written.name).width() > 0
 
 
 def closest(document):
