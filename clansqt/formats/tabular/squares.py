@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clansqt.core import limits
 from clansqt.core.errors import UserError
@@ -33,6 +34,13 @@ class Shape:
             return range(min(row + self.diagonal, size))
         return range(row + (not self.diagonal) if self.triangle == "upper" else 0, size)
 
+    def lengths(self, count: int, size: int) -> NDArray[np.intp]:
+        """Of `columns`, for each of the first `count` rows."""
+        rows = np.arange(count)
+        if self.triangle == "both":
+            return np.full(count, size)
+        return np.clip((rows if self.triangle == "lower" else size - 1 - rows) + self.diagonal, 0, size)
+
     def ragged(self, name: str, found: int, expected: int, path: Path, line: int) -> UserError:
         form = "square" if self.triangle == "both" else f"{self.triangle}-triangular"
         problem = f"The row of “{name}” has {counted(found, 'value')}, but in this {form} matrix it needs {expected}."
@@ -45,10 +53,7 @@ SHAPES = (SQUARE, Shape("lower"), Shape("lower", False), Shape("upper"), Shape("
 
 def fitting_shape(counts: Sequence[int], size: int) -> tuple[Shape, int]:
     """The shape that most rows' numbers of values fit, and how many do."""
-    rows, fits = np.arange(len(counts)), {}
-    for shape in SHAPES:
-        lengths = {"both": size, "lower": rows + shape.diagonal, "upper": size - rows - (not shape.diagonal)}
-        fits[shape] = int(np.count_nonzero(np.clip(lengths[shape.triangle], 0, size) == counts))
+    fits = {shape: int(np.count_nonzero(shape.lengths(len(counts), size) == counts)) for shape in SHAPES}
     return max(fits.items(), key=lambda entry: entry[1])
 
 

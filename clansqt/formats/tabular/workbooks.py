@@ -69,5 +69,5 @@ def _workbook(file: InputFile) -> Iterator[Any]:
         with CalamineWorkbook.from_filelike(io.BytesIO(file.data)) as book:
             yield book
     except CalamineError as error:
-        advice = "If it has a password, save a copy without one."
+        advice = "Save the cells that hold the data in a new workbook, without a password."
         raise UserError(f"The workbook cannot be read: {error}. {advice}", file.path) from error
