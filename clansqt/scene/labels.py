@@ -21,6 +21,7 @@ Slots = Mapping[tuple[int, int], int]
 _FEW = 300
 _MOST_TRIED, _MOST_TRIED_NEARBY = 1200, 500
 _CELL = 3
+_WIDEST_MARKER_IN_CELLS = 16
 _PADDING = 2.0
 _DISTANCES = np.array([0, 9, 20, 34, 52, 76, 108, 150, 210])
 _ANGLES = np.radians([0, 180, -90, 90, -45, -135, 45, 135, -20, -160, 20, 160, -70, -110, 70, 110])
@@ -246,7 +247,7 @@ class Placer:
                 lines, columns = (y[seen] - area.top) / _CELL, (x[seen] - area.left) / _CELL
                 covered[lines.astype(np.intp) + 1, columns.astype(np.intp) + 1] = True
                 reach = max(reach, int(layer.scale * float(sizes.mean()) / 2 / _CELL + 0.3))
-        for _ in range(reach):
+        for _ in range(min(reach, _WIDEST_MARKER_IN_CELLS // 2)):
             for view in (covered, covered[::-1], covered.T, covered.T[::-1]):
                 view[1:] |= view[:-1].copy()
         covered[0], covered[:, 0] = False, False

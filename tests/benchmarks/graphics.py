@@ -126,6 +126,7 @@ def bench_cereblon(bench):
     path = bench.need("data") / "clans" / "Cereblon_829_seq_legacy.clans"
     run_process(*CLANSQT, "export", path, "-o", bench.scratch / "compiled.png")
     with window(bench) as app:
+        app.during(lambda _: None, lambda seconds: seconds > 1)  # The welcome page's first paint is start-up.
         stall, rate = app.until_rest(lambda: app.window.open_paths([path]))
         bench.report("longest stall while Cereblon loads and settles", stall, "ms", at_most=STALL_MILLISECONDS)
         app.workbench.path = bench.scratch / "saved.clans"
