@@ -277,5 +277,5 @@ def _sweep_works(nodes):
 def bench_sweep(bench):
     usual, large = _sweep_works(5000), _sweep_works(50_000)
     for what, work in usual.items():
-        seconds, more = best_time(work, 2), best_time(large[what], 1)
+        seconds, more = best_time(work, 2), best_time(large[what], 2)
         bench.report(what, seconds, "s", note=f"{more:.3g} s at ten times the size: {more / seconds:.1f}×")
