@@ -21,7 +21,7 @@ def add_flags(parser: argparse._ActionsContainer, settings: type[Settings]) -> N
 
 def short_usage(parser: argparse.ArgumentParser) -> str:
     """Only what is required. Dozens of options would bury the error that follows a usage line."""
-    required = sorted((each for each in parser._actions if each.required), key=lambda each: each.option_strings)
+    required = sorted((each for each in parser._actions if each.required), key=lambda each: bool(each.option_strings))
     words = (" ".join([*each.option_strings[:1], str(each.metavar)]) for each in required)
     return " ".join(["%(prog)s", *words, "[options]"])
 
