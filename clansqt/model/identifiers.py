@@ -4,16 +4,23 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 _VERSION = re.compile(r"\.\d+$")
+_PDB_CHAIN = re.compile(r"\bpdb\|(\w+)\|(\w+)")
 
 
 def first_word(name: str) -> str:
     return name.split(None, 1)[0] if name.strip() else ""
 
 
+def _chains(word: str) -> list[str]:
+    """BLAST spells one chain `pdb|4CI1|B` or `4CI1_B`."""
+    return ["_".join(parts) for parts in _PDB_CHAIN.findall(word)]
+
+
 def _accessions(name: str) -> Iterable[str]:
     """Search tools shorten `sp|P12345|CRBN_HUMAN` to one of its fields, some without the version."""
-    fields = [field for field in first_word(name).split("|") if len(field) > 3]
-    return {*fields, *(_VERSION.sub("", field) for field in fields)}
+    word = first_word(name)
+    fields = [field for field in word.split("|") if len(field) > 3]
+    return {*fields, *(_VERSION.sub("", field) for field in fields), *_chains(word)}
 
 
 class NameIndex:
@@ -40,7 +47,8 @@ class NameIndex:
         if found := self._table(1).get(word) or self._table(2).get(word):
             return found
         # BLAST also goes the other way, and writes XP_1.1 as ref|XP_1.1|.
-        return sorted({row for field in word.split("|")[1:2] for row in self._table(1).get(field, [])})
+        bare = _chains(word) or word.split("|")[1:2]
+        return self._table(1).get(bare[0], []) if bare else []
 
     def _table(self, level: int) -> dict[str, list[int]]:
         if level == len(self._tables):

@@ -9,6 +9,7 @@ import numpy as np
 
 from clansqt.formats.files import InputFile
 from clansqt.formats.numbers.floats import float_or_nan
+from clansqt.model.identifiers import NameIndex
 from clansqt.model.pairs import Kind
 
 _QUERY = ("qseqid", "qaccver", "qacc", "query", "queryid", "queryaccver", "queryacc", "qheader", "qtitle")
@@ -18,6 +19,7 @@ _TARGET = (
 )  # fmt: skip
 _EVALUE = ("evalue", "expectedvalue", "expectvalue")
 _BITS = ("bitscore", "bits")
+_OTHER_SCORES = ("alntmscore", "qtmscore", "ttmscore", "lddt", "pident", "fident", "identity")
 _TITLE_LINES = 5
 _ONLY_AN_EVALUE = 1e-10
 
@@ -36,7 +38,7 @@ class HitLayout:
     """Files that were joined repeat it."""
     decimal_comma: bool = False
     is_guessed: bool = False
-    """The E-values were told from the other columns by their size alone."""
+    """The column of values was told from the others by its numbers alone."""
 
 
 def hit_layout(file: InputFile, fewest_columns: int = 4) -> HitLayout | None:
@@ -46,7 +48,7 @@ def hit_layout(file: InputFile, fewest_columns: int = 4) -> HitLayout | None:
     rows = [(index, line) for index, line in content if not line.lstrip().startswith("#")]
     if not rows:
         return None
-    layout = _by_headings(content, rows) or _by_standard_columns(rows) or _by_tiny_values(rows, fewest_columns)
+    layout = _by_headings(content, rows) or _by_content(rows, fewest_columns)
     if layout is None:
         return None
     values = (cells[layout.columns[2]] for cells in _sample(rows, layout.separator) if len(cells) >= layout.width)
@@ -65,6 +67,12 @@ def _by_headings(content: Lines, rows: Lines) -> HitLayout | None:
     return None
 
 
+def _by_content(rows: Lines, fewest_columns: int) -> HitLayout | None:
+    """A user's own choice of columns may begin like the standard one, and have the E-value elsewhere."""
+    standard, own = _by_standard_columns(rows), _by_own_columns(rows, fewest_columns)
+    return own if standard is None or (own and own.columns != standard.columns) else standard
+
+
 def _by_standard_columns(rows: Lines) -> HitLayout | None:
     """Below any title, which has no numbers past its second cell."""
     for place, (index, line) in enumerate(rows[:_TITLE_LINES]):
@@ -79,22 +87,43 @@ def _by_standard_columns(rows: Lines) -> HitLayout | None:
     return None
 
 
-def _by_tiny_values(rows: Lines, fewest_columns: int) -> HitLayout | None:
-    """A user's own choice of columns has no header. Only E-values come near zero without being zero."""
+def _by_own_columns(rows: Lines, fewest_columns: int) -> HitLayout | None:
+    """Only E-values come near zero without being zero, and scores are highest for a hit to the query itself."""
     separator = _separator(rows[0][1])
     # The head may end inside a line.
     sample = _sample(rows[:-1] or rows, separator)
     width = len(sample[0])
     if width < fewest_columns or any(len(cells) != width for cells in sample):
         return None
-    if not {cells[0] for cells in sample} & {cells[1] for cells in sample} or _number(sample[0][1]) % 1 > 0:
+    if (target := _target_column(sample)) is None:
         return None
-    numbers = np.array([[_number(cell) for cell in cells[2:]] for cells in sample])
-    is_numeric = (numbers >= 0).all(axis=0)
-    [tiny] = np.nonzero(is_numeric & ((numbers > 0) & (numbers < _ONLY_AN_EVALUE)).any(axis=0))
-    if len(tiny) != 1 or 2 + is_numeric.sum() < fewest_columns:
+    numbers = np.array([[_number(cell) for cell in cells] for cells in sample])
+    numeric = [at for at in range(1, width) if at != target and (numbers[:, at] >= 0).all()]
+    if 2 + len(numeric) < fewest_columns:
         return None
-    return HitLayout(separator, (0, 1, 2 + int(tiny[0])), width, Kind.EVALUE, 0, is_guessed=True)
+    tiny = [at for at in numeric if ((numbers[:, at] > 0) & (numbers[:, at] < _ONLY_AN_EVALUE)).any()]
+    if len(tiny) == 1:
+        return HitLayout(separator, (0, target, tiny[0]), width, Kind.EVALUE, 0, is_guessed=True)
+    if width == 3 and _self_hit_is_highest(sample):
+        return HitLayout(separator, (0, 1, 2), width, Kind.SCORE, 0, is_guessed=True)
+    return None
+
+
+def _target_column(sample: list[list[str]]) -> int | None:
+    """The first that names a query again. Items may be numbered, but then it is the second."""
+    queries = NameIndex([cells[0] for cells in sample])
+    for at, cell in enumerate(sample[0][1:], 1):
+        may_be_name = np.isnan(_number(cell)) or (at == 1 and cell.isdecimal())
+        if may_be_name and any(queries.rows(cells[at]) for cells in sample):
+            return at
+    return None
+
+
+def _self_hit_is_highest(sample: list[list[str]]) -> bool:
+    query = NameIndex([sample[0][0]])
+    own = [_number(score) for name, target, score in sample if query.rows(name) and query.rows(target)]
+    others = [_number(score) for name, target, score in sample if query.rows(name) and not query.rows(target)]
+    return bool(own and others) and max(own) >= max(others) and max(own) > min(others)
 
 
 def _separator(line: str) -> str | None:
@@ -135,14 +164,16 @@ def _headed(
     rows: Lines,
 ) -> HitLayout | None:
     keys = [re.sub("[^a-z]", "", heading.lower()) for heading in headings]
-    query, target, evalue, bits = (
-        next((keys.index(name) for name in names if name in keys), None) for names in (_QUERY, _TARGET, _EVALUE, _BITS)
-    )
-    value = bits if evalue is None else evalue
+
+    def column(*names: str) -> int | None:
+        return next((keys.index(name) for name in names if name in keys), None)
+
+    query, target, bits = column(*_QUERY), column(*_TARGET), column(*_BITS)
+    value = column(*_EVALUE, *_BITS, *_OTHER_SCORES)
     if query is None or target is None or value is None:
         return None
     width = max(query, target, value, bits or 0) + 1
-    kind = Kind.SCORE if evalue is None else Kind.EVALUE
+    kind = Kind.EVALUE if keys[value] in _EVALUE else Kind.SCORE
     layout = HitLayout(separator, (query, target, value), width, kind, skip_lines, header)
     return _checked(layout, _sample(rows, separator), bits)
 

@@ -1,6 +1,7 @@
 """The tabular hits of BLAST, DIAMOND, MMseqs2 and Foldseek."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -12,9 +13,9 @@ from clansqt.formats.files import InputFile
 from clansqt.formats.proteins.fasta import is_fasta, read_sequences
 from clansqt.formats.proteins.hit_layouts import HitLayout, hit_layout
 from clansqt.formats.reader import Files, Reading
-from clansqt.model.arrays import Floats, Rows, as_rows
+from clansqt.model.arrays import Floats, Rows, as_rows, mask_of, rows_of
 from clansqt.model.document import Document
-from clansqt.model.identifiers import NameIndex
+from clansqt.model.identifiers import NameIndex, first_word
 from clansqt.model.pairs import Kind, PairList
 from clansqt.model.recipe import Note, ReadOptions
 
@@ -50,7 +51,8 @@ def read_hits(files: Files, options: ReadOptions) -> Reading:
         parts.append((rows[part.first], rows[part.second], part.values) if parts else part[1:])
         notes += _cap_notes(file, part)
         if layout.is_guessed and options.values is None:
-            notes.append(Note(f"{file.name} has no header. Its column {layout.columns[2] + 1} is read as E-values."))
+            guess = "E-values" if kind is Kind.EVALUE else "scores"
+            notes.append(Note(f"{file.name} has no header. Its column {layout.columns[2] + 1} is read as {guess}."))
     if not numbers:
         raise UserError("There are no hits in this file.", files[0].path)
     if len(parts) > 1:
@@ -59,9 +61,8 @@ def read_hits(files: Files, options: ReadOptions) -> Reading:
         notes.append(Note("The E-value column holds TM-scores, which are read as similarities."))
     first, second, values = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
     pairs = PairList(len(numbers), kind, first, second, values, best_only=True)
-    if not fastas:
-        return Reading(Document(tuple(numbers), pairs), tuple(notes))
-    document, remarks = _with_records(tuple(numbers), pairs, fastas)
+    names = tuple(numbers)
+    document, remarks = _with_records(names, pairs, fastas) if fastas else _with_one_spelling(names, pairs)
     return Reading(document, (*notes, *remarks))
 
 
@@ -111,19 +112,41 @@ def _cap_notes(file: InputFile, table: "NamedPairs") -> list[Note]:
     ]
 
 
+def _renumbered(pairs: PairList, rows: Rows, size: int) -> PairList:
+    return replace(pairs, size=size, first=rows[pairs.first], second=rows[pairs.second])
+
+
+def _with_one_spelling(names: tuple[str, ...], pairs: PairList) -> tuple[Document, tuple[Note, ...]]:
+    """After makeblastdb -parse_seqids, the query sp|Q96SW2|CRBN_HUMAN is hit as Q96SW2."""
+    is_query = mask_of(pairs.first, pairs.size)
+    queries = rows_of(is_query)
+    index = NameIndex([names[row] for row in queries])
+    same_as = np.arange(pairs.size)
+    for row in rows_of(~is_query):
+        found = queries[index.rows(names[row])]
+        if len(found) == 1 and "|" in names[row] + names[found[0]]:
+            same_as[row] = found[0]
+    respelled = tuple(f"{names[row]} = {names[query]}" for row, query in enumerate(same_as) if row != query)
+    if not respelled:
+        return Document(names, pairs), ()
+    kept, rows = np.unique(same_as, return_inverse=True)
+    document = Document(tuple(names[row] for row in kept), _renumbered(pairs, as_rows(rows), len(kept)))
+    return document, (Note("Hits that were taken for the query with the same accession", respelled),)
+
+
 def _with_records(
     identifiers: tuple[str, ...], pairs: PairList, fastas: list[InputFile]
 ) -> tuple[Document, tuple[Note, ...]]:
     """The FASTA's records in their order and with their full names, then the hits that it lacks."""
     records, notes = read_sequences(fastas)
-    index = NameIndex(records.names)
+    index, first_words = NameIndex(records.names), Counter(map(first_word, records.names))
     rows: list[int] = []
     absent: list[str] = []
     for identifier in identifiers:
         found = index.rows(identifier)
-        if len(found) > 1:
+        if (count := max(len(found), first_words[identifier])) > 1:
             raise UserError(
-                f"{len(found)} records are called “{identifier}”, so their hits cannot be told apart. "
+                f"{count} records are called “{identifier}”, so their hits cannot be told apart. "
                 "Make each header's first word unique and search again, or open the FASTA alone.",
                 fastas[0].path,
             )
@@ -135,11 +158,11 @@ def _with_records(
         raise UserError(problem, fastas[0].path)
     if absent:
         notes += (Note("These hits are not in the FASTA, so they have no sequence.", tuple(absent)),)
-    names, renumbered = (*records.names, *absent), as_rows(rows)
+    names = (*records.names, *absent)
     places = as_rows(np.r_[: len(records.names), [-1] * len(absent)])
     document = Document(
         names,
-        replace(pairs, size=len(names), first=renumbered[pairs.first], second=renumbered[pairs.second]),
+        _renumbered(pairs, as_rows(rows), len(names)),
         sequences=records.sequences + ("",) * len(absent),
         attributes=tuple(attribute.take(places) for attribute in records.attributes),
     )

@@ -31,6 +31,9 @@ SPELLINGS = {
     "joined files": MMSEQS_HEADER + STANDARD.replace("b\tc", MMSEQS_HEADER + "b\tc"),
     "comments": "# BLASTP 2.12.0+\n# Fields: evalue, subject id, query id\n" + columns("{2}\t{1}\t{0}") + "# done\n",
     "own columns": columns("{0}\t{1}\t45.5\t{2}\t{3}"),
+    "lengths between the names": columns("{0}\t90\t{1}\t95\t{2}\t{3}"),
+    "bits first": columns("{0}\t{1}\t45.5\t80\t40\t1\t1\t80\t3\t82\t{3}\t{2}"),
+    "lengths in the E-value's place": columns("{0}\t{1}\t45.5\t80\t40\t1\t1\t80\t3\t82\t90\t95\t{2}\t{3}"),
 }
 
 
@@ -45,8 +48,9 @@ def test_a_guessed_column_is_named(tmp_path):
     assert "column 4 is read as E-values" in opened(tmp_path, SPELLINGS["own columns"]).notes[0].text
 
 
-def test_without_e_values_the_bits_are_scores(tmp_path):
-    pairs = opened(tmp_path, "qseqid\tsseqid\tbitscore\n" + columns("{0}\t{1}\t{3}")).pairs
+@pytest.mark.parametrize("header", ["qseqid\tsseqid\tbitscore\n", "query\ttarget\talntmscore\n", ""])
+def test_without_e_values_the_scores_count(tmp_path, header):
+    pairs = opened(tmp_path, header + columns("{0}\t{1}\t{3}"), ">a\nMK\n>b\nML\n>c\nMM\n").pairs
     assert (pairs.kind, pairs.merged.tolist()) == ("score", [90, 50])
 
 
@@ -65,6 +69,22 @@ def test_the_fasta_lends_names_order_and_sequences(tmp_path, hits):
     assert document.sequences == ("MK", "WW", "ML", "")
     assert document.pairs.value(0, 2) == 1.5e-30
     assert document.notes[-1].items == ("c",)
+
+
+@pytest.mark.parametrize("with_fasta", [False, True])
+@pytest.mark.parametrize(
+    ("query", "target"),
+    [("sp|Q9000{0}|CRBN_HUMAN", "Q9000{0}"), ("XP_{0}.1", "ref|XP_{0}.1|"), ("pdb|4CI1|{0}", "4CI1_{0}")],
+)
+def test_a_protein_spelled_otherwise_as_a_hit_is_one_item(tmp_path, query, target, with_fasta):
+    names = tuple(map(query.format, "12"))
+    hits = "".join(f"{name}\t{target.format(other)}\t1e-20\t70\n" for name in names for other in "12")
+    document = opened(tmp_path, hits, *["".join(f">{name}\nMK\n" for name in names)] * with_fasta)
+    assert (document.names, document.pairs.merged.tolist()) == (names, [1e-20])
+
+
+def test_a_gene_is_not_taken_for_its_isoform(tmp_path):
+    assert opened(tmp_path, STANDARD.replace("b\tc", "AT1G01.1\tAT1G01")).names[2:] == ("AT1G01.1", "AT1G01")
 
 
 def test_a_search_in_parts_is_pooled(tmp_path):
@@ -88,6 +108,7 @@ def test_a_default_cap_on_hits_is_noticed(tmp_path, most, warned):
         ([MMSEQS_HEADER], "no hits"),
         (["BLASTP 2.12.0+\n\n\nReference: Stephen F. Altschul\n"], "-outfmt 6"),
         ([STANDARD, ">a one\nMK\n>a two\nML\n"], "cannot be told apart"),
+        ([STANDARD, ">a\nMK\n>a two\nML\n"], "cannot be told apart"),
         ([STANDARD, ">x\nMK\n"], "None of the hits' names"),
     ],
 )
