@@ -6,6 +6,8 @@ from typing import Any
 
 from clansqt.model.pairs import Kind
 
+_LONGEST_ITEM = 70
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -45,6 +47,9 @@ class Note:
     items: tuple[str, ...] = ()
 
     def brief(self, most: int = 8) -> str:
-        """The text with the first few items."""
+        """The text with the first few items: fewer, and cut short, if they are as long as FASTA headers."""
+        if any(len(item) > _LONGEST_ITEM for item in self.items[:most]):
+            most = min(most, 3)
+        shown = (item if len(item) <= _LONGEST_ITEM else f"{item[:_LONGEST_ITEM]}…" for item in self.items[:most])
         rest = f" and {len(self.items) - most:,} more" if len(self.items) > most else ""
-        return f"{self.text.rstrip('.:')}: {', '.join(self.items[:most])}{rest}" if self.items else self.text
+        return f"{self.text.rstrip('.:')}: {', '.join(shown)}{rest}" if self.items else self.text
