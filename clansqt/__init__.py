@@ -13,6 +13,7 @@ _OFFERED = {
     "workflows.extending": ["extended"],
     "workflows.evidence": ["evidence"],
     "workflows.aligning": ["align", "save_links"],
+    "measures.distributed": ["on_cluster"],
     "workflows.summary": ["summary"],
     "workflows.layout": ["with_layout", "settle", "run_rounds"],
     "workflows.stability": ["with_stability"],

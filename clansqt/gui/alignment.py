@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLayout, QScroll
 from clansqt.core.errors import UserError
 from clansqt.core.settings import Settings, option
 from clansqt.gui.commands import Command
+from clansqt.gui.controls import Choice, icon_button
 from clansqt.gui.forms import SettingsForm, confirmed
 from clansqt.gui.jobs import Latest
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import Choice, column, icon_button, plain_label, row
+from clansqt.gui.widgets import column, plain_label, row
 from clansqt.gui.word_links import WordLinks, reads_leftwards
 from clansqt.gui.workbench import Workbench
 from clansqt.measures.alignment.settings import AlignerSettings

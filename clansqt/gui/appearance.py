@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from PySide6.QtWidgets import QLabel, QWidget
 
 from clansqt.core.settings import Settings, option
+from clansqt.gui.controls import Section
 from clansqt.gui.edge_shades import EdgeShades
 from clansqt.gui.forms import DocumentForm, SettingsForm
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import STRETCH, Section, button, column
+from clansqt.gui.widgets import STRETCH, button, column
 from clansqt.gui.workbench import Workbench
 from clansqt.model.arrays import Colour
 from clansqt.model.attributes import Gradient

@@ -1,8 +1,7 @@
 """One record behind each menu item, tool button and shortcut."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from PySide6.QtGui import QKeySequence
 
@@ -11,8 +10,7 @@ MENUS = ("File", "Edit", "Select", "Groups", "Layout", "View", "Analyse", "Help"
 Shortcut = str | QKeySequence.StandardKey
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     name: str
     """What `Shell.action` finds it by, such as "file.save"."""
     title: str

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from clansqt.core.examples import RESOURCES, examples
 from clansqt.gui.commands import Command
+from clansqt.gui.file_dialogs import ask_folder, ask_open_paths, ask_save_path
 from clansqt.gui.jobs import Job
 from clansqt.gui.preferences import add_recent_file, recent_files
 from clansqt.gui.shell import Shell
@@ -46,10 +47,10 @@ class Documents(QObject):
         shell = self._shell
 
         def choose_files() -> None:
-            self.open(shell.ask_open_paths("Open a map or data", several=True))
+            self.open(ask_open_paths(shell, "Open a map or data", several=True))
 
         def choose_folder() -> None:
-            if folder := shell.ask_folder("Open a folder of data"):
+            if folder := ask_folder(shell, "Open a folder of data"):
                 self.open([folder])
 
         def opener(name: str, title: str, menu: str, run: Then) -> Command:
@@ -117,7 +118,7 @@ class Documents(QObject):
     def save_as(self, then: Then = lambda: None) -> None:
         if self._saving:
             self._saving.afterwards.append(lambda: self.save_as(then))
-        elif path := self._shell.ask_save_path("Save the map", {".clans": "CLANS map"}):
+        elif path := ask_save_path(self._shell, "Save the map", {".clans": "CLANS map"}):
             self._write(path, then)
 
     def _write(self, path: Path, then: Then) -> None:
@@ -141,7 +142,7 @@ class Documents(QObject):
 
     def _export_values(self) -> None:
         document = self._workbench.document
-        if path := self._shell.ask_save_path("Export the pair values", _VALUE_FORMATS):
+        if path := ask_save_path(self._shell, "Export the pair values", _VALUE_FORMATS):
             self._workbench.write(path, lambda: _save(document, path))
 
     def _ask(self, question: str, buttons: QMessageBox.StandardButton, default: QMessageBox.StandardButton) -> int:

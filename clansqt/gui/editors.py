@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QCheckBox, QColorDialog, QCompleter, QFileDialog, 
 
 from clansqt.core.errors import UserError
 from clansqt.core.settings import Option
+from clansqt.gui.controls import Choice, Counter, icon_button
 from clansqt.gui.icons import icon
-from clansqt.gui.widgets import Choice, Counter, button, icon_button, row
+from clansqt.gui.widgets import button, row
 from clansqt.model.arrays import Colour
 from clansqt.model.document import Document
 

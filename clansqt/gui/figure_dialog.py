@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from clansqt.core.errors import UserError
 from clansqt.gui.canvas import active_view
 from clansqt.gui.commands import Command
+from clansqt.gui.file_dialogs import ask_save_path
 from clansqt.gui.shell import Shell
 from clansqt.model.figure import Figure
 
@@ -54,7 +55,7 @@ class _Figures:
         self._figure, self._kind = dialog.figure, dialog.kind
         dialog.deleteLater()
         kinds = {self._kind: PICTURE_KINDS[self._kind], **PICTURE_KINDS}
-        if accepted and (path := shell.ask_save_path("Export the figure", kinds)):
+        if accepted and (path := ask_save_path(shell, "Export the figure", kinds)):
             shell.workbench.write(path, partial(write_scene, shot.source, path, self._figure, shot.viewpoint))
 
     def copy(self) -> None:

@@ -8,10 +8,11 @@ from PySide6.QtGui import QBrush, QColor, QImage, QKeyEvent, QPainter, QPaintEve
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from clansqt.core.errors import UserError
+from clansqt.gui.controls import Choice
 from clansqt.gui.forms import SettingsForm
 from clansqt.gui.jobs import Latest
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import STRETCH, Choice, column, named, plain_label, row
+from clansqt.gui.widgets import STRETCH, column, named, plain_label, row
 from clansqt.model.figure import MILLIMETRES_AN_INCH, Figure
 from clansqt.render.figure import page_image, rasterised_kinds
 from clansqt.render.page import Page, lay_out

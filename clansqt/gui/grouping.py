@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from clansqt.core.errors import UserError
 from clansqt.gui.commands import Command
+from clansqt.gui.file_dialogs import ask_open_paths
 from clansqt.gui.forms import confirmed
 from clansqt.gui.preferences import set_preference
 from clansqt.gui.shell import Shell
@@ -97,7 +98,7 @@ def _from_table(shell: Shell) -> None:
 
             _run(shell, work)
 
-    for path in shell.ask_open_paths("Choose a table about the items", _TABLES):
+    for path in ask_open_paths(shell, "Choose a table about the items", _TABLES):
         workbench.run("Reading the table", partial(attach_table, path=path), choose, inputs=("names",))
 
 
@@ -113,14 +114,14 @@ def _from_pattern(shell: Shell) -> None:
 def _from_clusters(shell: Shell) -> None:
     from clansqt.workflows.grouping import grouped_by_clusters
 
-    for path in shell.ask_open_paths("Choose a file of clusters", _CLUSTERS):
+    for path in ask_open_paths(shell, "Choose a file of clusters", _CLUSTERS):
         _run(shell, partial(grouped_by_clusters, path=path))
 
 
 def _from_map(shell: Shell) -> None:
     from clansqt.workflows.grouping import grouped_like
 
-    for path in shell.ask_open_paths("Choose the map that has the groups", _MAPS):
+    for path in ask_open_paths(shell, "Choose the map that has the groups", _MAPS):
         _run(shell, partial(grouped_like, path=path))
 
 

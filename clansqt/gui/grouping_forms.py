@@ -7,10 +7,12 @@ from PySide6.QtGui import QColor, QHideEvent, QIcon, QPixmap
 from PySide6.QtWidgets import QFormLayout, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from clansqt.core.wording import counted
+from clansqt.gui.controls import Choice, Counter
+from clansqt.gui.file_dialogs import ask_open_paths
 from clansqt.gui.jobs import Jobs, Latest
 from clansqt.gui.preferences import preference
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import Choice, Counter, button, column, named, plain_label, plain_tip, row
+from clansqt.gui.widgets import button, column, named, plain_label, plain_tip, row
 from clansqt.model.document import Document
 from clansqt.model.groups import GroupSet, groups_by_label
 from clansqt.workflows.attributes import informative_column
@@ -136,7 +138,7 @@ class TaxonomyForm(QWidget):
             self.source.addItem(f"The column “{attribute.name}”", attribute.name)
 
         def browse() -> None:
-            for path in shell.ask_open_paths("Choose NCBI's taxdump", "Taxonomy (*.gz *.tar *.zip names.dmp)"):
+            for path in ask_open_paths(shell, "Choose NCBI's taxdump", "Taxonomy (*.gz *.tar *.zip names.dmp)"):
                 self.place.setText(str(path))
 
         about = (

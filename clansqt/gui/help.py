@@ -9,8 +9,9 @@ from PySide6.QtGui import QDesktopServices, QImage, QTextDocument
 from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser
 
 from clansqt.gui.commands import Command
+from clansqt.gui.controls import icon_button
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import column, icon_button, named, native_keys, row
+from clansqt.gui.widgets import column, named, native_keys, row
 
 _WIDEST_PICTURE = 780
 

@@ -9,9 +9,10 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from clansqt.core.wording import counted
+from clansqt.gui.controls import Counter
 from clansqt.gui.coverage_plot import Band, CoveragePlot
 from clansqt.gui.jobs import Latest
-from clansqt.gui.widgets import STRETCH, Counter, column, plain_label, plain_tip, row
+from clansqt.gui.widgets import STRETCH, column, plain_label, plain_tip, row
 from clansqt.gui.workbench import Workbench
 from clansqt.measures.search.screening import MAX_RESIDUES, bare
 from clansqt.model.document import Document

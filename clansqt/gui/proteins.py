@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 
 from clansqt.core.wording import counted
 from clansqt.gui.commands import Command
+from clansqt.gui.file_dialogs import ask_folder, ask_open_paths, ask_save_path
 from clansqt.gui.forms import confirmed
 from clansqt.gui.shell import Shell
 from clansqt.gui.widgets import STRETCH, button, column, named, plain_label, row
@@ -125,13 +126,13 @@ def _export_items(shell: Shell) -> None:
     from clansqt.formats.item_table import write_item_table
 
     kinds = {".csv": "Comma-separated table", ".tsv": "Tab-separated table"}
-    _export(shell, shell.ask_save_path("Export the items", kinds, _suggested(shell, "items")), write_item_table)
+    _export(shell, ask_save_path(shell, "Export the items", kinds, _suggested(shell, "items")), write_item_table)
 
 
 def _export_graphml(shell: Shell) -> None:
     from clansqt.formats.graphml import write_graphml
 
-    _export(shell, shell.ask_save_path("Export the network", {".graphml": "GraphML"}), write_graphml)
+    _export(shell, ask_save_path(shell, "Export the network", {".graphml": "GraphML"}), write_graphml)
 
 
 def _export_fasta(shell: Shell, selected: bool) -> None:
@@ -139,14 +140,14 @@ def _export_fasta(shell: Shell, selected: bool) -> None:
 
     rows = shell.workbench.selection if selected else None
     name = _suggested(shell, "selection" if selected else "sequences")
-    path = shell.ask_save_path("Export sequences", {".fasta": "FASTA", ".fa": "FASTA", ".faa": "FASTA"}, name)
+    path = ask_save_path(shell, "Export sequences", {".fasta": "FASTA", ".fa": "FASTA", ".faa": "FASTA"}, name)
     _export(shell, path, lambda document, path: write_fasta(document, path, rows))
 
 
 def _export_groups(shell: Shell) -> None:
     from clansqt.formats.proteins.fasta import write_fasta_by_group
 
-    _export(shell, shell.ask_folder("Choose a folder for the groups' FASTA files"), write_fasta_by_group)
+    _export(shell, ask_folder(shell, "Choose a folder for the groups' FASTA files"), write_fasta_by_group)
 
 
 def _show_text(shell: Shell) -> None:
@@ -176,7 +177,7 @@ def _show_text(shell: Shell) -> None:
 
 
 def _extend(shell: Shell) -> None:
-    if paths := shell.ask_open_paths("Add sequences", _FASTA_FILES, several=True):
+    if paths := ask_open_paths(shell, "Add sequences", _FASTA_FILES, several=True):
         _search_and_add(shell, paths, afresh=False)
 
 

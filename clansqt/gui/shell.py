@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
-    QFileDialog,
     QMainWindow,
     QMenu,
-    QMessageBox,
     QSplitter,
     QStackedWidget,
     QTabBar,
@@ -23,11 +20,10 @@ from PySide6.QtWidgets import (
 
 from clansqt.core.errors import UserError
 from clansqt.gui.commands import MENUS, Command
-from clansqt.gui.icons import icon
 from clansqt.gui.panels import Panel
-from clansqt.gui.preferences import preference, set_preference
+from clansqt.gui.preferences import preference
 from clansqt.gui.theme import apply_theme
-from clansqt.gui.widgets import column, icon_button, native_keys, plain_tip
+from clansqt.gui.widgets import column, native_keys, plain_tip
 
 if TYPE_CHECKING:
     from clansqt.gui.workbench import Workbench
@@ -144,6 +140,8 @@ class Shell(QMainWindow):
 
     def add_view(self, name: str, title: str, widget: QWidget) -> None:
         """The view named "map" fills the middle; the others open as tabs beside it."""
+        from clansqt.gui.controls import icon_button
+
         self.views[name] = widget
         if name == "map":
             self._splitter.insertWidget(0, widget)
@@ -181,39 +179,9 @@ class Shell(QMainWindow):
     def show_views(self) -> None:
         self.pages.setCurrentWidget(self._splitter)
 
-    def ask_open_paths(self, title: str, kinds: str = "All files (*)", *, several: bool = False) -> list[Path]:
-        dialog = self._file_dialog(title, kinds)
-        mode = QFileDialog.FileMode
-        dialog.setFileMode(mode.ExistingFiles if several else mode.ExistingFile)
-        return _chosen(dialog)
-
-    def ask_folder(self, title: str) -> Path | None:
-        dialog = self._file_dialog(title, "")
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        return next(iter(_chosen(dialog)), None)
-
-    def ask_save_path(self, title: str, kinds: dict[str, str], name: str | None = None) -> Path | None:
-        """`kinds` maps suffixes to descriptions, as {".png": "PNG image"}. The path ends in one of them."""
-        filters = {f"{description} (*{suffix})": suffix for suffix, description in kinds.items()}
-        dialog = self._file_dialog(title, ";;".join(filters))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(next(iter(kinds)))
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-        dialog.selectFile((name or Path(self.workbench.title).stem) + next(iter(kinds)))
-        path = next(iter(_chosen(dialog)), None)
-        if path is None or path.suffix.lower() in kinds:
-            return path
-        # The dialog took a dot in the name for a suffix, and so asked about the wrong file.
-        path = path.with_name(path.name + filters[dialog.selectedNameFilter()])
-        question = plain_tip(f"{path.name} already exists. Replace it?")
-        if path.exists() and QMessageBox.question(self, title, question) != QMessageBox.StandardButton.Yes:
-            return None
-        return path
-
-    def _file_dialog(self, title: str, kinds: str) -> QFileDialog:
-        return QFileDialog(self, title, preference("folder", ""), kinds)
-
     def _action_for(self, command: Command) -> QAction:
+        from clansqt.gui.icons import icon
+
         action = QAction(command.title, self, checkable=command.checked is not None)
         keys = command.shortcut if isinstance(command.shortcut, list | tuple) else [command.shortcut]
         action.setShortcuts([each for key in keys for each in _key_sequences(key)])
@@ -282,11 +250,3 @@ def _arrange(holder: QMenu | QToolBar, entries: Sequence[tuple[int, QAction]]) -
 
 def _key_sequences(key: object) -> list[QKeySequence]:
     return QKeySequence.keyBindings(key) if isinstance(key, QKeySequence.StandardKey) else [QKeySequence(str(key))]
-
-
-def _chosen(dialog: QFileDialog) -> list[Path]:
-    paths = [Path(each) for each in dialog.selectedFiles()] if dialog.exec() else []
-    dialog.deleteLater()
-    if paths:
-        set_preference("folder", str(paths[0].parent))
-    return paths

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from clansqt.core.wording import counted
 from clansqt.formats.questions import Obstacle, Question
+from clansqt.gui.file_dialogs import ask_folder, ask_open_paths
 from clansqt.gui.jobs import Job
 from clansqt.gui.shell import Shell
 from clansqt.gui.workbench import differing
@@ -93,9 +94,9 @@ class Importer(QObject):
         assert recipe
         title = f"Find {title_of(recipe)}"
         if len(recipe.sources) == 1 and not Path(recipe.sources[0]).suffix:
-            paths = [folder] if (folder := self._shell.ask_folder(title)) else []
+            paths = [folder] if (folder := ask_folder(self._shell, title)) else []
         else:
-            paths = self._shell.ask_open_paths(title, several=True)
+            paths = ask_open_paths(self._shell, title, several=True)
         if paths:
             self._workbench.change("Find the source data", recipe=replace(recipe, sources=_absolute(paths)))
             self.read_sources()

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from PySide6.QtWidgets import QWidget
 
 from clansqt.core.settings import Settings, option
+from clansqt.gui.controls import Section
 from clansqt.gui.forms import DocumentForm, SettingsForm
 from clansqt.gui.jobs import Latest
 from clansqt.gui.layout.histogram import CutoffHistogram, histogram_of
 from clansqt.gui.layout.runner import LayoutRunner
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import STRETCH, Section, button, column, plain_label, row
+from clansqt.gui.widgets import STRETCH, button, column, plain_label, row
 from clansqt.model.pairs import PairList
 
 _FORCES = ("attraction", "repulsion", "gravity", "attraction_exponent", "repulsion_exponent")

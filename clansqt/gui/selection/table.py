@@ -8,8 +8,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from clansqt.gui.controls import ListTable
 from clansqt.gui.jobs import Latest
-from clansqt.gui.widgets import ListTable, plain_tip
+from clansqt.gui.widgets import plain_tip
 from clansqt.gui.workbench import SelectMode, Workbench
 from clansqt.model.arrays import NO_ROWS, Rows, as_rows, mask_of
 from clansqt.model.attributes import Attribute

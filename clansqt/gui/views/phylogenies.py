@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from clansqt.gui.commands import Command
+from clansqt.gui.file_dialogs import ask_save_path
 from clansqt.gui.forms import SettingsForm, confirmed
 from clansqt.gui.shell import Shell
 from clansqt.model.document import Document
@@ -74,7 +75,7 @@ def _bootstrap(shell: Shell) -> None:
 def _export(shell: Shell, what: str) -> None:
     document = shell.workbench.document
     kinds = {".nwk": "Newick tree"} if what == "tree" else {".nex": "NEXUS splits"}
-    if not (path := shell.ask_save_path(f"Export the {what}", kinds)):
+    if not (path := ask_save_path(shell, f"Export the {what}", kinds)):
         return
 
     def work() -> list[Note]:
