@@ -17,7 +17,8 @@ _WORD = re.compile(r'"([^"]*)"|(#.*)|([^\s#]+)')
 
 
 def _truth(text: str) -> bool:
-    if text.lower() not in ("t", "true", "f", "false"):
+    """Java takes all but t and true for false, even yes and 1. Those cannot have been meant so."""
+    if text.lower() not in ("t", "true", "f", "false", "n", "no", "0"):
         raise ValueError
     return text.lower().startswith("t")
 
@@ -78,7 +79,7 @@ FLAGS = (
     Flag("-initialize", _truth, _FORCE),
     Flag("-pval -p", _number, "-scval takes its place, or there is no map"),
     Flag("-eval -e", _number, "it belongs to a search with -infile or -newseqs"),
-    Flag("-scval -sc", _number, _SEARCH),
+    Flag("-scval -sc", _number, f"{_SEARCH}, or to a map of scores"),
     Flag("-matrix", str, _SEARCH),
     Flag("-blastpath -blast", str, _SEARCH),
     Flag("-exhaustive", int, "it belongs to -newseqs"),
@@ -149,11 +150,19 @@ def say(*texts: str) -> None:
     print_notes(map(Note, texts))
 
 
+def _flag_for(spelling: str, may_be_shortened: bool) -> Flag | None:
+    """CLANS 2 takes the start of a flag for the flag, if it starts no other."""
+    if spelling in _BY_SPELLING or not may_be_shortened:
+        return _BY_SPELLING.get(spelling)
+    fitting = {flag for known, flag in _BY_SPELLING.items() if known.startswith(spelling)}
+    return fitting.pop() if len(fitting) == 1 else None
+
+
 def _parsed(words: Sequence[str]) -> Iterator[Given]:
     waiting = iter(words)
     for word in waiting:
         spelling, joined, text = word.partition("=")
-        flag = _BY_SPELLING.get(spelling.lower())
+        flag = _flag_for(spelling.lower(), may_be_shortened="-nogui" in words)
         if flag is None or (joined and flag.read is None):
             raise UserError(f"“{word}” is no flag of Java CLANS or CLANS 2. clansqt -? lists them.")
         if flag.read is None:

@@ -164,8 +164,8 @@ def _adjusted(document: Document, call: Call) -> Document:
     if call.take("cluster2d"):
         forces["dims"] = 2
     document = document.changed(forces=replace(document.forces, **forces))
-    is_new_scores = call.has("infile") and call.has("scval") and document.pairs.kind is Kind.SCORE
-    if not is_new_scores and (cutoff := call.take("pval", -1)) >= 0:
+    by_score = document.pairs.kind is Kind.SCORE and call.take("scval", -1) >= 0
+    if (cutoff := call.take("scval" if by_score else "pval", -1)) >= 0:
         document = document.changed(rule=replace(document.rule, cutoff=cutoff, strongest=0))
     if call.take("initialize") or document.positions is None:
         document = layout.scattered(document)

@@ -21,9 +21,12 @@ from clansqt.model.recipe import Note
 
 Grouping = tuple[Document, tuple[Note, ...]]
 
+_LAST_BRACKET = r"(?!(?:(?!  | >|\x01).)*\[[^\]=]*\])"
+"""The organism ends a title, as in "dismutase [Cu-Zn] [Zea mays]". NCBI joins the titles of identical proteins."""
+
 PATTERNS = {
-    "Organism in brackets": r"\[((?:\[[^\[\]]*\]|[^\[\]])+)\]",
-    "Genus in brackets": r"\[\[?(?:Candidatus )?([A-Z][a-z]+)",
+    "Organism in brackets": r"\[(?:organism=)?((?:\[[^\[\]]*\]|[^\[\]=])+)\]" + _LAST_BRACKET,
+    "Genus in brackets": r"\[\[?(?:organism=)?(?:Candidatus )?([A-Z][a-z]+)\b" + _LAST_BRACKET,
     "UniProt organism (OS=)": r"OS=(.+?)(?= [A-Z]{2}=|$)",
     "UniProt gene (GN=)": r"GN=(\S+)",
     "Start, up to a separator": r"^[^\s_|.-]+",

@@ -79,6 +79,23 @@ def test_a_search_stores_e_values_for_clans_2_and_p_values_for_java():
     assert (scores.pairs.kind, scores.pairs.count) == ("score", 45)
 
 
+def test_scval_is_the_cutoff_of_a_map_of_scores():
+    Path("scores.clans").write_text(BARE_MAP.replace("<seq>", "<param>\nusescval=true\n</param>\n<seq>"))
+    assert called("-load scores.clans -scval 0.8 -dorounds 1").rule.cutoff == 0.8
+
+
+def test_the_matrix_in_javas_search_command_counts():
+    Path("clans.conf").write_text('-blastpath "blastall -M pam30"\n')
+    by_command = called("-infile in.fa").pairs.value(0, 1)
+    Path("clans.conf").unlink()
+    assert by_command == called("-infile in.fa -matrix PAM30").pairs.value(0, 1)
+    assert by_command != called("-infile in.fa").pairs.value(0, 1)
+
+
+def test_clans_2s_flags_may_be_shortened():
+    assert called("-nogui -load in.clans -doround 2 --grav 0.5").forces.gravity == 0.5
+
+
 def test_every_record_of_standard_input_keeps_its_number(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b">empty\n" + Path("in.fa").read_bytes())))
     document = called("-infile stdin")
@@ -128,6 +145,8 @@ def test_a_command_in_the_flags_is_not_run(capsys):
         ("-load missing.clans", "no such file"),
         ("-load cut.clans", "cut.clans"),
         ("-load in.clans -frobnicate t", "-frobnicate"),
+        ("-load in.clans -doround 2", "-doround"),
+        ("-nogui -load in.clans --att 2", "--att"),
         ("-load in.clans -dorounds many", "whole number"),
         ("-load in.clans -pval nan", "a number"),
         ("-load in.clans -dorounds", "needs a value"),

@@ -81,3 +81,10 @@ def test_cereblon_has_the_pairs_of_its_published_map(data):
     published = open_document(data / "clans/Cereblon_829_seq_legacy.clans").pairs.condensed()
     assert np.mean(ours[published <= 1e-4] <= 1e-4) > 0.98
     assert np.mean(published[ours <= 1e-4] <= 1e-2) > 0.99
+
+
+def test_giants_get_as_many_bits_a_residue_as_their_parts(tmp_path):
+    giant = random_protein(np.random.default_rng(0), 7000)
+    path = fasta_file(tmp_path / "giants.fa", "abc", [giant, giant, giant[:2000]])
+    pairs = open_document(path, bits_per_residue=True).pairs
+    assert pairs.value(0, 1) == pytest.approx(pairs.value(0, 2), rel=0.02)

@@ -115,3 +115,18 @@ def test_all_categories_of_clans_2_carry_over(data):
     grouped, _ = grouping.grouped_like(open_document(data / "clans/Cereblon_829_seq_legacy.clans"), source)
     assert members(grouped) == members(open_document(source))
     assert len(grouped.group_sets) >= 3
+
+
+@pytest.mark.parametrize(
+    ("name", "organism", "genus"),
+    [
+        ("XP_1.1 superoxide dismutase [Cu-Zn] 2 [Zea mays]", "Zea mays", "Zea"),
+        ("WP_1.1 3-oxoacyl-[acyl-carrier-protein] reductase [Bacillus]", "Bacillus", "Bacillus"),
+        ("WP_1.1 lyase [[Clostridium] innocuum]", "[Clostridium] innocuum", "Clostridium"),
+        ("NP_1.1 p53 [Pan paniscus] >NP_2.1 p53 [Homo sapiens]", "Pan paniscus", "Pan"),
+        ("NP_1.1 TP53 [organism=Homo sapiens] [GeneID=7157] [isoform=a]", "Homo sapiens", "Homo"),
+    ],
+)
+def test_the_organism_is_not_a_bracket_in_the_proteins_name(name, organism, genus):
+    patterns = grouping.PATTERNS["Organism in brackets"], grouping.PATTERNS["Genus in brackets"]
+    assert [grouping.labels_by_pattern([name], each) for each in patterns] == [[organism], [genus]]

@@ -1,6 +1,7 @@
 """Opens a .clans file, Java CLANS's matrix file, or a file with only names and groups."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 
@@ -42,8 +43,22 @@ def read_clans(file: InputFile) -> Reading:
         folder = file.path.resolve().parent
         document, unused = restored(document, parts.records, digests, parameters, folder, parts.remarks)
         set_aside += unused
+    elif _has_placeholder_cutoff(document):
+        document = document.changed(rule=replace(document.rule, cutoff=None))
+        parts.remarks.add(
+            parameters["pval"], "This cutoff would leave almost no edge. As in Java CLANS, all pairs count."
+        )
     notes = tuple(map(Note, parts.remarks.texts()[:_MOST_REMARKS]))
     return Reading(document, notes, is_session="seqs" not in parts.pieces, set_aside=tuple(set_aside))
+
+
+def _has_placeholder_cutoff(document: Document) -> bool:
+    """Java CLANS saves an imported matrix with pval=1, and never applies that to attractions on loading."""
+    pairs = document.pairs
+    if pairs.kind is not Kind.ATTRACTION or document.rule.cutoff != 1 or not pairs.count:
+        return False
+    weakest, strongest = pairs.closeness_range
+    return weakest < 1 and strongest <= 1
 
 
 def _is_laid_out(document: Document, has_records: bool) -> bool:

@@ -15,10 +15,10 @@ from clansqt.measures.distributed import spread
 from clansqt.measures.search.hits import Hits
 from clansqt.measures.search.lanes import LANES, gapless_scores, gapped_scores
 from clansqt.measures.search.masking import masked
-from clansqt.measures.search.scoring import Encoded, Scoring, encode
+from clansqt.measures.search.scoring import LETTERS, Encoded, Scoring, encode
 from clansqt.measures.search.settings import SearchSettings
 from clansqt.measures.search.statistics import Significance
-from clansqt.model.arrays import Rows, as_rows, rows_of
+from clansqt.model.arrays import Floats, Rows, as_rows, rows_of
 
 _TILE_CELLS = 6_000_000_000
 _TILE_QUERIES = 8192
@@ -56,8 +56,22 @@ def pair_significance(query: str, target: str, settings: SearchSettings, residue
     encoded, significance = _prepared([query, target], settings, residues)
     first, second = as_rows([0]), as_rows([1])
     [scores] = gapped_scores(encoded, first, second, settings.scoring)
-    evalues, bits = significance.of(scores, first, second)
+    evalues, bits = significance.of(_uncapped(scores, encoded, first, second, settings.scoring), first, second)
     return evalues.item(), bits.item()
+
+
+def _uncapped(scores: NDArray[np.int16], sequences: Encoded, first: Rows, second: Rows, scoring: Scoring) -> Floats:
+    """Close relatives of over 6,000 residues outgrow the lanes' 16 bits, and are aligned again without them."""
+
+    def letters(row: int) -> str:
+        return "".join(LETTERS[code] for code in sequences.codes[sequences.bounds[row] : sequences.bounds[row + 1]])
+
+    exact = scores.astype(np.float64)
+    for pair in rows_of(scores == np.iinfo(np.int16).max):
+        from clansqt.measures.search.matches import exact_score
+
+        exact[pair] = exact_score(letters(first[pair]), letters(second[pair]), scoring)
+    return exact
 
 
 def _prepared(sequences: Sequence[str], settings: SearchSettings, residues: int) -> tuple[Encoded, Significance]:
@@ -83,9 +97,11 @@ def _search_tile(search: _Search, tile: int, _: int) -> Hits:
     queries = np.arange(start, stop, dtype=np.int32)
     targets = np.arange(target, min(target + LANES, len(search.order)), dtype=np.int32)
     wanted = _promising(sequences, queries, targets, scoring) & (queries[:, None] < targets)
-    scores = _wanted_scores(sequences, queries, targets, wanted, scoring)[wanted]
+    capped = _wanted_scores(sequences, queries, targets, wanted, scoring)[wanted]
     rows, lanes = np.nonzero(wanted)
     first, second = queries[rows], targets[lanes]
+    # E-values reach 0 long before the cap.
+    scores = _uncapped(capped, sequences, first, second, scoring) if search.settings.bits_per_residue else capped
     evalues, bits = search.significance.of(scores, first, second)
     kept = evalues <= search.settings.max_evalue
     return Hits(search.order[first[kept]], search.order[second[kept]], evalues[kept], bits[kept])

@@ -49,6 +49,11 @@ def _aligner(scoring: Scoring) -> pyopal.Aligner:
     return pyopal.Aligner(matrix, gap_open=scoring.opening, gap_extend=scoring.extension)
 
 
+def exact_score(query: str, target: str, scoring: Scoring) -> int:
+    [result] = _aligner(scoring).align(query, pyopal.Database([target], LETTERS))
+    return result.score
+
+
 def best_matches(query: str, targets: Sequence[str], scoring: Scoring) -> list[Match | None]:
     """Finds each end, and then the start by aligning backwards from it, so that memory stays small."""
     aligner, query = _aligner(scoring), spelled(query)

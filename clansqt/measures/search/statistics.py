@@ -35,7 +35,7 @@ class Significance:
         self._shares = counts / counts.sum(axis=1, keepdims=True)
         self._odds = np.exp(np.multiply.outer(_FACTORS * _TOLERANCE * scoring.ungapped[0], scoring.matrix[:20, :20]))
 
-    def of(self, raw: NDArray[np.int16], queries: Rows, targets: Rows) -> tuple[Floats, Floats]:
+    def of(self, raw: NDArray[np.int16] | Floats, queries: Rows, targets: Rows) -> tuple[Floats, Floats]:
         """The E-value and the bit score of each pair."""
         scores = raw.astype(np.float64)
         if self._unbias:

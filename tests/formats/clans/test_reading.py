@@ -204,3 +204,9 @@ def test_microarray_blocks_are_passed_on_and_unknown_things_kept(tmp_path):
 )
 def test_a_random_start_is_told_from_a_layout(tmp_path, old, new, laid_out):
     assert read_text(tmp_path, PLAIN.replace(old, new)).content.laid_out is laid_out
+
+
+@pytest.mark.parametrize(("pval", "edges"), [("1.0", 3), ("0.5", 2)])
+def test_javas_cutoff_for_an_imported_matrix_keeps_all_edges(tmp_path, pval, edges):
+    text = PLAIN.replace(PAIRS, "<att>\n0 1 1.0\n0 2 0.6\n1 2 0.2\n</att>\n").replace("pval=1e-4", f"pval={pval}")
+    assert len(read_text(tmp_path, text).content.edges) == edges
