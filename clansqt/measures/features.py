@@ -18,7 +18,9 @@ from clansqt.model.cells import GAPS, coded_loosely
 from clansqt.model.features import FeatureTable
 from clansqt.model.pairs import Kind
 
-_FAMILY = re.compile(r"(?:language|wals|top)?[ _.]?famil(?:y|ie|ia|le)(?:[ _.]?(?:name|id))?", re.IGNORECASE)
+_FAMILY = re.compile(
+    r"(?:language|sprach|wals|top)?[ _.]?famil(?:y|ie|ia|le)(?:[ _.]?(?:name|id))?|семья", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)

@@ -175,6 +175,9 @@ def _in_sounds(sample: Sample, forms: NDArray[Any], notation: str | None, alphab
     if transcription.unmapped:
         symbols = tuple(f"{sign} (U+{ord(sign):04X} {unicode_name(sign, '')})" for sign in transcription.unmapped)
         sample = sample.noting("Symbols that stand for no known sound were skipped.", symbols)
+    if "?" in transcription.unmapped and (damaged := tuple(form for form in written if "?" in form.strip("?() "))):
+        advice = "A plain CSV from Excel has one for each lost letter; save a workbook or “CSV UTF-8” instead."
+        sample = sample.noting(f"Some forms have a ? inside. {advice}", damaged)
     spoken = transcription.words
     if max(map(len, spoken), default=0) > LONGEST_WORD:
         cut = tuple(form for form, word in zip(written, spoken, strict=True) if len(word) > LONGEST_WORD)

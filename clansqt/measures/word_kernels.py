@@ -7,6 +7,7 @@ no edit distance of its own, only the rows of its words.
 
 from typing import Any
 
+import numba  # noqa: F401 (before its submodule, or two threads that import numba can deadlock)
 import numpy as np
 from numba.cpython.unsafe import numbers
 

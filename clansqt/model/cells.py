@@ -7,10 +7,13 @@ import numpy as np
 
 from clansqt.model.arrays import Rows, as_rows
 
-_SPREADSHEET_ERRORS = ("#N/A", "#NAME?", "#REF!", "#VALUE!")
-GAPS = frozenset(
-    ("", "?", "??", "???", "-", "--", "–", "—", "...", "…", "NA", "N/A", "n/a", "XXX", *_SPREADSHEET_ERRORS)
-)
+LINE_BREAK = "\u2028"
+"""Within a workbook's cell. It parts variants, and is a space in a name."""
+_MARKS = ("", "?", "??", "???", "-", "--", "---", "–", "—", "...", "…", "XXX", "xxx")
+_PHRASES = ("NA", "N/A", "n/a", "n.a.", "N.A.", "n.d.", "k.A.", "k. A.", "no data", "No data", "NaN", "NULL")
+_SPREADSHEET_ERRORS = ("#N/A", "#NAME?", "#REF!", "#VALUE!", "#NV", "#WERT!", "#NOM?", "#VALEUR!")
+GAPS = frozenset((*_MARKS, *_PHRASES, *_SPREADSHEET_ERRORS))
+"""Letter case counts, since "na" and "nan" are words somewhere."""
 
 
 def coded(cells: Sequence[str]) -> tuple[tuple[str, ...], Rows]:

@@ -1,6 +1,6 @@
 """Tables of languages × features or characters."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +11,9 @@ from clansqt.model.cells import GAPS, coded_loosely
 from clansqt.model.dataset import Dataset
 
 MOST_FEATURE_ATTRIBUTES = 500
+_GAPS = GAPS | {"unknown", "Unknown", "nan", "na"}
+_TICKS = {"x", "X", "×", "+", "✓", "✔", "1", "yes", "Yes"}
+_DASHES = {"-", "–", "—", "−"}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -52,10 +55,9 @@ def feature_table(
     columns: Sequence[Sequence[str]],
     attributes: Sequence[Attribute] = (),
 ) -> FeatureTable:
-    """From a spreadsheet's columns, one a feature. In a table that has `+`, a minus sign is a value."""
+    """From a spreadsheet's columns, one a feature."""
     labelled = [coded_loosely(column) for column in columns]
-    is_signed = any("+" in labels for labels, _ in labelled)
-    gaps = GAPS - {"-", "–"} if is_signed else GAPS
+    gaps = _gaps_among({label for labels, _ in labelled for label in labels})
     states = []
     values = np.empty((len(names), len(features)), dtype=np.int32)
     for feature, (labels, codes) in enumerate(labelled):
@@ -72,8 +74,15 @@ def feature_table(
     ).with_features_as_attributes()
 
 
+def _gaps_among(labels: Set[str]) -> Set[str]:
+    """Beside `+` a dash means absent. So does an empty cell in a table that has nothing but ticks."""
+    if "+" in labels and not _DASHES.isdisjoint(labels):
+        return _GAPS - _DASHES
+    return _GAPS - _DASHES - {""} if set() < labels - _GAPS <= _TICKS else _GAPS
+
+
 def _plain(label: str) -> str:
-    """Without what spreadsheets do to 1 and to a hyphen."""
+    """One spelling for 1 and 1.0, and one for absence."""
     if label[-2:] in (".0", ",0") and label[:-2].isdecimal():
         return label[:-2]
-    return "-" if label in ("–", "−") else label
+    return "-" if label in _DASHES or not label else label

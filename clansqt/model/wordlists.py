@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from clansqt.model.arrays import Rows, as_rows, mask_of
 from clansqt.model.attributes import Attribute
-from clansqt.model.cells import GAPS, coded, coded_loosely
+from clansqt.model.cells import GAPS, LINE_BREAK, coded, coded_loosely
 from clansqt.model.dataset import Dataset
 
 KIND = "kind"
@@ -20,7 +20,17 @@ INVENTED, RECONSTRUCTED, ATTESTED = "invented", "reconstructed", "attested"
 UNIQUE = ""
 """The judgement that a form is cognate with nothing."""
 
-_REMARK = re.compile(r"(?<!\S)\([^()\0]*\)(?![^\s,;/\0])")
+_REMARK = re.compile(
+    r"""
+    (?: (?<![^\s\0]) \( [^()\0]* \)           # (to) drink
+      | \( [^()\0]* [.\ ] [^()\0]* \)         # Hund(m.), but not han(d)
+      | (?<=[^\s,;/\0]) \ +                   # Only behind a form, since [hʊnt] alone is one:
+        (?: \[ [^][\0]* \] | \{ [^{}\0]* \} | [‘“„«"] [^‘’“”«»"\0]{2,} [’”“»"] | '[a-z\ ,.]{3,}'
+          | [<←] \ [^,;\0]* )                 # < Lat. canis
+    ) (?![^\s,;/\0])
+    """,
+    re.VERBOSE,
+)
 _TWO_CONSONANTS = re.compile("([pbtdʈɖkg])([fvszʃʒɕʑʂʐɬɮpbx])")
 _NEGATIVE = re.compile(r"\s*-\d")
 _NOT_A_LOAN = GAPS | {"0", "0.0", "false", "no", "n", "f", "na"}
@@ -109,8 +119,7 @@ def word_lists(
         loan = loan | _where(cognates, _NEGATIVE.match)
     words = NO_ENTRIES
     if forms is not None:
-        # Only here: in ASJP's own files a tilde is always a modifier.
-        words = variants(Entries.of(language, meaning, [form.replace(" ~ ", ",") for form in forms], loan))
+        words = typed_forms(Entries.of(language, meaning, forms, loan))
     return WordLists(
         names=tuple(names), attributes=tuple(attributes), meanings=labels, forms=words, judgements=judgements
     )
@@ -137,8 +146,14 @@ def _where(cells: Sequence[str], holds: Callable[[str], object]) -> NDArray[np.b
     return np.fromiter(map(cache(holds), cells), bool, len(cells))
 
 
+def typed_forms(cells: Entries) -> Entries:
+    """`variants`, with the remarks that people add. In ASJP's own files, quotes and tildes are modifiers."""
+    texts = [_REMARK.sub("", cell).replace(" ~ ", ",") if " " in cell or "(" in cell else cell for cell in cells.texts]
+    return variants(Entries.of(cells.language, cells.meaning, texts, cells.loan))
+
+
 def variants(cells: Entries, gaps: Set[str] = GAPS) -> Entries:
-    """One entry a form: `,` `;` `/` separate variants, `%` marks a loan, and (remarks) and gaps go."""
+    """One entry a form: `,` `;` `/` separate variants, `%` marks a loan, and gaps go."""
     if not len(cells):
         return cells
     joined = "\0".join(cells.texts)
@@ -147,9 +162,7 @@ def variants(cells: Entries, gaps: Set[str] = GAPS) -> Entries:
     # In a list that is written in capitals, NA is a word.
     gaps = gaps - {"NA"} if joined.isupper() else gaps
     joined = re.sub(r"\0 *(?:#?N/A|n/a) *(?=\0)", "\0", f"\0{joined}\0")[1:-1]
-    if "(" in joined:
-        joined = _REMARK.sub("", joined.replace("\0", "\0 "))
-    for separator in ";/\n":
+    for separator in f";/\n{LINE_BREAK}":
         joined = joined.replace(separator, ",")
     signs = np.frombuffer(joined.encode(errors="replace"), np.uint8)
     cell = np.cumsum(np.append(False, signs[(signs == 0) | (signs == ord(","))] == 0))
@@ -190,6 +203,6 @@ def ranges(starts: NDArray[Any], ends: NDArray[Any]) -> NDArray[np.intp]:
 def _labels_in(cell: str) -> list[str]:
     if cell.strip() in GAPS:
         return []
-    numbers_only = re.fullmatch(r"[-\d\s]+", cell)
-    labels = cell.split() if numbers_only else [label.strip() for label in re.split("[,;/]", cell)]
-    return [re.sub(r"^(-?\d+)\.0+$", r"\1", label) for label in labels]
+    labels = re.split(r"[\s+&|]+" if re.fullmatch(r"[-\d\s+&|]*\d\s*", cell) else f"[,;/\n{LINE_BREAK}]", cell)
+    # Spreadsheets write 1 as 1.0, and a doubt, as in 1?, names no other set.
+    return [re.sub(r"(?<=\d)\.0+$|(?<=\w) *(?:\?|\(\?\))$", "", label.strip()) for label in labels]

@@ -1,5 +1,6 @@
 """From paths to the one data set among them, read."""
 
+import glob
 import os
 from collections import Counter
 from collections.abc import Sequence
@@ -30,7 +31,7 @@ class Source:
 
 
 def read_source(recipe: Recipe) -> Source:
-    files = gather([Path(each) for each in recipe.sources])
+    files = gather([_data_folder(Path(each)) for each in recipe.sources])
     place = Path(os.path.commonpath(recipe.sources)) if len(recipe.sources) > 1 else Path(recipe.sources[0])
     lists: list[InputFile] = []
     if len(files) > 1:
@@ -54,6 +55,11 @@ def read_source(recipe: Recipe) -> Source:
     if not reading.is_session:
         reading = replace(reading, notes=(*reading.notes, *repeated_names(reading.content.names)))
     return Source(found, reading, tuple(data_sets))
+
+
+def _data_folder(path: Path) -> Path:
+    """A CLDF repository keeps its data in cldf/, and around that only code and prose."""
+    return path / "cldf" if glob.glob("cldf/*metadata.json", root_dir=path) else path  # noqa: PTH207 (never raises)
 
 
 def _data_sets(files: Sequence[InputFile], options: ReadOptions) -> tuple[list[Found], list[InputFile]]:

@@ -19,7 +19,16 @@ from clansqt.model.attributes import Attribute
 from clansqt.model.cells import coded
 from clansqt.model.features import FeatureTable
 from clansqt.model.recipe import Note, ReadOptions
-from clansqt.model.wordlists import NO_ENTRIES, UNIQUE, Entries, WordLists, from_segments, marks_loan, ranges
+from clansqt.model.wordlists import (
+    NO_ENTRIES,
+    UNIQUE,
+    Entries,
+    WordLists,
+    from_segments,
+    marks_loan,
+    ranges,
+    typed_forms,
+)
 
 _COMPANIONS = re.compile(r"\.(?:csv|tsv|bib|json|md|zip)$|^requirements\.txt$", re.IGNORECASE)
 _CLASSIFICATION = re.compile("clade|classification|lineage", re.IGNORECASE)
@@ -27,7 +36,7 @@ _CLASSIFICATION = re.compile("clade|classification|lineage", re.IGNORECASE)
 
 def find(files: Sequence[InputFile]) -> list[Files]:
     mains = [file for file in files if file.name.lower().endswith(".json") and "cldf.clld.org" in file.head]
-    mains = [file for file in mains if '"tables"' in file.head or "terms.rdf#" in file.head]
+    mains = [file for file in mains if re.search('"tables"|rdf#(?:Wordlist|StructureDataset)', file.head)]
     mains = mains or [file for file in files if _needs_no_metadata(file)][:1]
     return [(main, *(file for file in files if file not in mains and _belongs(file, main))) for main in mains]
 
@@ -113,7 +122,7 @@ def _word_lists(data: DataSet, table: Component) -> Reading:
         names=names,
         attributes=attributes,
         meanings=tuple(glosses.get(each) or each for each in ids),
-        forms=entries.take(entries.texts != ""),
+        forms=entries.take(entries.texts != "") if is_asjp else typed_forms(entries),
         judgements=_judgements(data, table, entries, form),
     )
     return Reading(asjp.from_cldf(lists, ids) if is_asjp and names else lists, tuple(notes))

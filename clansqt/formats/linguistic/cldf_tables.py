@@ -3,11 +3,12 @@
 Only files in the metadata file's folder are ever read, whatever it names.
 """
 
+import io
 import json
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote
@@ -89,22 +90,30 @@ class DataSet:
             present = {kind: name for kind, name in USUAL_FILES.items() if self._file(name)}
             self._tables = {kind: {"url": name} for kind, name in present.items()}
             return
-        try:
-            metadata = json.loads(files[0].text)
-        except (ValueError, RecursionError) as error:
-            reason, line = getattr(error, "msg", error), getattr(error, "lineno", None)
-            raise UserError(f"The metadata is not valid JSON: {reason}.", self.path, line) from error
-        self.metadata = metadata if isinstance(metadata, dict) else {}
+        self.metadata = _description_in(files[0])
         self._tables = {_term(each.get("dc:conformsTo")): each for each in _objects(self.metadata.get("tables"))}
 
     def component(self, kind: str) -> Component | None:
         if (description := self._tables.get(kind)) is None:
             return None
-        url = str(description.get("url", ""))
+        file = self._required(str(description.get("url", "")))
+        columns = _objects(self._part(description, "tableSchema").get("columns"))
+        dialect = self._part(description, "dialect")
+        if dialect.get("header") is False or dialect.get("headerRowCount") == 0:
+            return Component(_below_header(file, columns, str(dialect.get("delimiter", ","))), columns)
+        return Component(read_table(file), columns)
+
+    def _part(self, table: Mapping[str, Any], key: str) -> Mapping[str, Any]:
+        """A table's schema or dialect, which may be given once for all tables, or in a file of its own."""
+        part = table.get(key, self.metadata.get(key))
+        if isinstance(part, str):
+            return _description_in(self._required(part))
+        return part if isinstance(part, dict) else {}
+
+    def _required(self, url: str) -> InputFile:
         if (file := self._file(url)) is None:
             raise UserError(f"The table “{url}” is missing from this folder.", self.path)
-        schema = description.get("tableSchema")
-        return Component(read_table(file), _objects(schema.get("columns")) if isinstance(schema, dict) else [])
+        return file
 
     def _file(self, url: str) -> InputFile | None:
         folder = self.path.parent
@@ -119,6 +128,21 @@ class DataSet:
                     raise outside
                 return gather([candidate])[0]
         return self._given.get(path)
+
+
+def _description_in(file: InputFile) -> Mapping[str, Any]:
+    try:
+        description = json.loads(file.text)
+    except (ValueError, RecursionError) as error:
+        reason, line = getattr(error, "msg", error), getattr(error, "lineno", None)
+        raise UserError(f"The metadata is not valid JSON: {reason}.", file.path, line) from error
+    return description if isinstance(description, dict) else {}
+
+
+def _below_header(file: InputFile, columns: Sequence[Mapping[str, Any]], delimiter: str) -> Table:
+    header = delimiter.join(str(each.get("name", "")) for each in columns if not each.get("virtual"))
+    table = read_table(InputFile(file.path, lambda: io.BytesIO(f"{header}\n".encode() + file.utf8)))
+    return replace(table, lines=[line - 1 for line in table.lines])
 
 
 def _usual_heading(term: str) -> str:

@@ -9,7 +9,7 @@ from clansqt.formats.linguistic.columns import lines_of
 from clansqt.formats.reader import Files, Reading
 from clansqt.model.attributes import Attribute
 from clansqt.model.recipe import ReadOptions
-from clansqt.model.wordlists import UNIQUE, Entries, WordLists, variants
+from clansqt.model.wordlists import UNIQUE, Entries, WordLists, typed_forms
 
 _TITLE = "COMPARATIVE INDOEUROPEAN DATABASE"
 _FIRST_CARDS = re.compile(r"[\r\n]a \d{3} [^\r\n]+\s+b +\d{3}\s")
@@ -74,7 +74,7 @@ def read(files: Files, options: ReadOptions) -> Reading:
             names=tuple(names[number] for number in rows),
             attributes=(Attribute.of_texts("Branch", branches),) if _TITLE in text[:500] else (),
             meanings=tuple(meanings),
-            forms=variants(_entries(forms)),
+            forms=typed_forms(_entries(forms)),
             judgements=_entries(judgements),
             notation="spelling",
         )

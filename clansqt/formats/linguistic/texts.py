@@ -17,6 +17,7 @@ _OTHER_FILES = re.compile(
     re.IGNORECASE,
 )
 _MARKUP = re.compile(rb'<[?!a-zA-Z]|\{\s*["\\]|>[^>]|#NEXUS|%PDF')
+_NUMBERED_SENTENCE = re.compile(rb"\d+\.?\t(?:[^\t ]+ +){3}[^\t]+")
 _SAMPLE_BYTES = 1500
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _CONTROLS = bytes([*range(9), *range(14, 26)])
@@ -48,7 +49,7 @@ def _is_prose(file: InputFile) -> bool:
 
 def _is_table(lines: list[bytes]) -> bool:
     """Whether most lines have tabs, or the same number of fields and no sentence's end."""
-    if sum(b"\t" in line for line in lines) > len(lines) / 2:
+    if sum(b"\t" in line and not _NUMBERED_SENTENCE.fullmatch(line) for line in lines) > len(lines) / 2:
         return True
     body = lines[1:-1] if len(lines) > 3 else lines
     if len(body) < 2 or any(line.endswith((b".", b"!", b"?")) for line in body):

@@ -1,6 +1,7 @@
 """Matrices, edge lists and spreadsheets."""
 
 import re
+from collections.abc import Sequence
 
 from clansqt.formats.files import InputFile
 from clansqt.formats.reader import Files, Reader, Reading, each
@@ -43,6 +44,19 @@ def _holds_data(file: InputFile) -> bool:
     return (is_workbook(file) or is_text(file)) and holds_data(file)
 
 
+def _find_lists(files: Sequence[InputFile]) -> list[Files]:
+    from clansqt.formats.tabular.reading import holds_one_list
+
+    lists = tuple(file for file in files if may_be_table(file) and holds_one_list(file)) if len(files) > 1 else ()
+    return [lists] if len(lists) > 1 else []
+
+
+def _read_lists(files: Files, options: ReadOptions) -> Reading:
+    from clansqt.formats.tabular.reading import read_lists
+
+    return read_lists(files, options)
+
+
 def _is_plainly_a_matrix(file: InputFile) -> bool:
     from clansqt.formats.nexus import is_nexus
 
@@ -79,5 +93,6 @@ PLAIN_MATRICES = (Reader("matrix", "Table", each(_is_plainly_a_matrix), _read_ta
 READERS = (
     Reader("nexus-distances", "NEXUS distances", each(_has_distances), _read_distances),
     Reader("phylip", "PHYLIP distances", each(_is_phylip), _read_phylip),
+    Reader("word-lists", "A word list in each file", _find_lists, _read_lists),
     TABLE,
 )

@@ -8,6 +8,7 @@ from unicodedata import normalize
 import numpy as np
 
 from clansqt.model.attributes import Attribute
+from clansqt.model.cells import LINE_BREAK
 
 DecimalMark = Literal[".", ","] | None
 """None: the table does not show whether 1,234 is about one or about a thousand."""
@@ -30,7 +31,8 @@ def safe_text(text: str) -> str:
 
 
 def restored_text(cell: str) -> str:
-    """Undoes `safe_text`."""
+    """Undoes `safe_text`, and unwraps a workbook's cell."""
+    cell = cell.replace(LINE_BREAK, " ")
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,12 +11,22 @@ import numpy as np
 from clansqt.core.errors import UserError
 from clansqt.formats.questions import Question
 from clansqt.formats.tabular.cells import folded, is_gap, is_number, restored_text, typed_attribute
-from clansqt.formats.tabular.headings import are_codes, describes_items, gloss_share, is_remark, numbers_rows, role_of
+from clansqt.formats.tabular.headings import (
+    are_codes,
+    describes_items,
+    gloss_share,
+    is_remark,
+    mentions_remarks,
+    numbers_rows,
+    role_of,
+    role_within,
+)
 from clansqt.formats.tabular.tables import Table
 from clansqt.model.cells import GAPS
 from clansqt.model.dataset import Dataset
 from clansqt.model.features import feature_table
 from clansqt.model.names import distinct_names
+from clansqt.model.recipe import Note
 from clansqt.model.wordlists import word_lists
 
 _ENOUGH_GLOSSES = 0.3
@@ -50,8 +61,17 @@ def label_column(table: Table) -> int:
         far = (at for at, heading in enumerate(table.header) if role_of(heading) == "language")
         # "Language" can be a meaning too, but its words have no capitals.
         named = [at for at in far if _share(table.column(at), str.islower) < 0.5][:1]
+    if not named and not (plain and _can_label(table, plain[0])):
+        # Villages or Glottocodes describe languages, but name them where nothing else does.
+        plain = [at for at in near if at not in plain[1:] and _can_label(table, at)] or plain
     # "Feature 1" heads data, so a named column only counts if no plain one stands before it.
     return next((at for at in named if not plain or at <= plain[0] or len(named) == 1), (plain or [0])[0])
+
+
+def _can_label(table: Table, place: int) -> bool:
+    cells, heading = table.column(place), table.header[place]
+    is_data = gloss_share([heading]) and folded(heading) != "name"
+    return not is_data and not numbers_rows(heading, cells) and len(set(cells)) > 0.7 * len(cells)
 
 
 def runs_across(table: Table) -> bool | None:
@@ -78,12 +98,14 @@ def guessed_roles(table: Table, transposed: bool) -> list[str]:
     if not transposed and gloss_share(table.header[labels : labels + 1]) and folded(table.header[labels]) != "name":
         labels = -1  # The languages' names are missing, and this is the first meaning.
     roles = []
+    odd = set() if transposed else _unlike_meanings(table)
     for place, heading in enumerate(table.header):
         cells = table.column(place)
-        is_before = place < labels < _EDGE
+        is_before = place < labels < _EDGE or place in odd
         is_extra = is_before or not heading or describes_items(heading, cells) or numbers_rows(heading, cells)
         if transposed:
-            is_extra = is_extra or role_of(heading) in ("meaning", "cognate", "feature", "loan")
+            is_about_rows = (role_of(heading) or role_within(heading)) in ("meaning", "cognate", "feature", "loan")
+            is_extra = is_extra or is_about_rows or mentions_remarks(heading)
         if place == labels:
             roles.append("labels")
         elif transposed and roles[-1:] == ["data"] and _judges_words(table, place):
@@ -91,6 +113,44 @@ def guessed_roles(table: Table, transposed: bool) -> list[str]:
         else:
             roles.append("data" if not is_extra else "ignore" if transposed else "attribute")
     return roles
+
+
+def _unlike_meanings(table: Table) -> set[int]:
+    """The columns on either side of the known meanings that hold names, where those hold words or codes."""
+    known = [place for place, heading in enumerate(table.header) if gloss_share([heading])]
+    if len(known) < max(_LEAST_DATA, _ENOUGH_GLOSSES * len(table.header)):
+        return set()
+    usual = [cell for place in known[:50] for cell in table.column(place)[:50]]
+    outside = (place for place in range(len(table.header)) if not known[0] <= place <= known[-1])
+    if not are_codes(usual) and _named_share(usual) > 0.5:
+        return set()
+    columns = {place: table.column(place) for place in outside}
+    return {place for place, cells in columns.items() if _named_share(cells) > 0.9 and not are_codes(cells)}
+
+
+def _named_share(cells: Sequence[str]) -> float:
+    return _share([cell for cell in cells if not is_gap(cell)], lambda cell: cell[0].isupper() or is_number(cell))
+
+
+def with_synonyms_joined(table: Table, roles: Sequence[str]) -> tuple[Table, list[Note]]:
+    """With the languages in columns, a sparse row without a meaning of its own continues the one above."""
+    if "labels" not in roles:
+        return table, []
+    place, data = roles.index("labels"), [at for at, role in enumerate(roles) if role == "data"]
+    rows: list[list[str]] = []
+    lines, joined = [], []
+    for line, row in zip(table.lines, map(table.row, range(len(table.lines))), strict=True):
+        if rows and row[place] in ("", rows[-1][place]) and 0 < sum(bool(row[at]) for at in data) <= len(data) / 2:
+            row[place] = ""
+            rows[-1] = [", ".join(filter(None, both)) for both in zip(rows[-1], row, strict=True)]
+            joined.append(rows[-1][place])
+        else:
+            rows.append(row)
+            lines.append(line)
+    if not joined:
+        return table, []
+    note = Note("Meanings whose synonyms go on in the next row", tuple(dict.fromkeys(joined)))
+    return replace(table, cells=list(chain.from_iterable(rows)), lines=lines), [note]
 
 
 def _judges_words(table: Table, place: int) -> bool:

@@ -7,29 +7,35 @@ from clansqt.formats.tabular.cells import folded, is_gap, is_number
 
 _ROLES = {
     "language": "language(name)? doculect(name)? variety dialect lect taxon taxa lang sprache langue "
-    "lengua idioma язык languageid doculectid",
-    "meaning": "meaning concept(name)? gloss concepticongloss bedeutung konzept sens concepto significado "
-    "значение meaningid conceptid",
-    "feature": "feature(name|id)? character trait merkmal parameter(name|id)?",
-    "cognate": "cogid cog(nate)?(class|set|group|code|id|number|judge?ment)?(id)? cognacy cc class",
-    "form": "ipa tokens segments transcription form word lexeme asjp(code)? counterpart orthography spelling entry "
-    "translation wort mot palabra слово",
-    "value": "value state code wert",
-    "loan": "loan(word)? borrow(ed|ing) isloan",
+    "lengua idioma lingua язык dialekt dialecte mundart varietät variété languageid doculectid",
+    "meaning": "meaning concept(name)? gloss concepticongloss bedeutung konzept begriff sens signification glose "
+    "concepto significado significato значение meaningid conceptid",
+    "feature": "feature(name|id)? character trait merkmal caractéristique rasgo признак parameter(name|id)?",
+    "cognate": "cogid cog(nate)?(class|set|group|code|id|number|judge?ment)?(id)? cognacy cc "
+    "kognat(en)?(klasse|nummer|id)? classe?(de)?cognat когнат class klasse classe",
+    "form": "ipa api tokens segments transcription transkription lautschrift транскрипция form form[ae] word "
+    "lexeme asjp(code)? counterpart orthography spelling entry translation wort mot palabra parola слово форма",
+    "value": "value state code wert ausprägung valeur valor",
+    "loan": "loan(word)? borrow(ed|ing) isloan lehnwort entlehnung emprunt préstamo",
 }
 """For each role the headings that mean it, the best first."""
 
 _DESCRIBING = re.compile(
     r"(language|sub|top|wals)?(family|group|branch|clade|genus|phylum)\d*|classification|subgrouping|stock"
     r"|glottocode|iso(639\w*|code)?|lat(itude)?|lon(gitude)?|lng|(macro)?area|region|country|location"
-    r"|speakers|population|year|date|familie"
+    r"|speakers?|informant|district|province|population|year|date"
+    r"|sprach(familie|gruppe|zweig)|unter(familie|gruppe)|sous(famille|groupe)|(breiten|längen)grad|région"
+    r"|sprecher|locuteurs"
 )
 _REMARKING = re.compile(
     r"(source|reference|note|comment|remark)s?|pos|partofspeech|wordclass|semantic(field|domain)|domain"
+    r"|(anmerkung|bemerkung|notiz)(en)?|kommentare?|wortart|(remarque|commentaire|référence)s?|примечани[ея]|источник"
 )
 """These go with meanings as well as with languages."""
 _NUMBERING = re.compile(r"#|id|no|nr|n|num(ber)?|index|row|(concepticon|gloss|swadesh|list)(id|no|number)")
-_ALSO_MEANINGS = {"branch", "family", "year", "country", "date", "group", "long", "area", "number", "no"}
+_CLASSES = {"family", "familie", "famille", "familia", "famiglia", "семья", "group", "gruppe", "groupe", "группа"}
+_PLACES = {"country", "area", "land", "pays", "village", "town", "ort", "quelle"}
+_ALSO_MEANINGS = {*_CLASSES, *_PLACES, "branch", "zweig", "branche", "year", "date", "long", "number", "no"}
 
 _GLOSSES = frozenset(
     """
@@ -64,6 +70,20 @@ def role_of(heading: str) -> str | None:
     return named[0] if named else None
 
 
+def role_within(heading: str) -> str | None:
+    """By one of its words, as in "English gloss". Too weak to tell a table's arrangement by."""
+    roles = set(map(role_of, _words(heading))) - {None}
+    return roles.pop() if len(roles) == 1 and not mentions_remarks(heading) else None
+
+
+def mentions_remarks(heading: str) -> bool:
+    return any(map(is_remark, _words(heading)))
+
+
+def _words(heading: str) -> list[str]:
+    return re.findall(r"[^\W_]+", heading)
+
+
 def gloss_share(labels: Sequence[str]) -> float:
     """How many of the labels are common meanings, also when written as "12. to drink (v.)"."""
     cores = (re.sub(r"^[\d\W_]*(?:(?:to|the) )?|\s*[(,/_].*|\d+$", "", label.casefold()) for label in labels)
@@ -85,7 +105,7 @@ def describes_items(heading: str, cells: Sequence[str]) -> bool:
         return all(map(is_number, filled)) and not all(re.fullmatch(r"\d\d?([.,]0)?", cell) for cell in filled)
     is_named = all(cell[:1].isupper() and len(cell) > 2 for cell in filled)
     # Unlike words, the names of classes repeat.
-    is_classed = key in ("family", "group") and len(set(filled)) <= len(filled) / 2
+    is_classed = key in _CLASSES and len(set(filled)) <= len(filled) / 2
     return key not in ("number", "no") and (is_classed or is_named)
 
 

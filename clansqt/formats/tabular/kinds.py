@@ -17,15 +17,18 @@ HEADINGS = {kind: str(kind) for kind in Kind} | {Kind.SCORE: "alignment_score"}
 """What clansqt writes. A bare "score" could run either way."""
 
 _NAMED = {
-    Kind.DISTANCE: r"dist|.*distances?(matrix)?|.*dissimilarit(y|ies)|rmsd|ldnd?|distanz",
-    Kind.SIMILARITY: r".*similarit(y|ies)(matrix)?|(percent|%)?(seq|sequence)?identity|[pf]ident|.*tmscore",
+    Kind.DISTANCE: r"dist|.*distances?(matrix)?|.*dissimilarit(y|ies)|rmsd|ldnd?|distanz|abstand|distancia",
+    Kind.SIMILARITY: r".*similarit(y|ies)(matrix)?|(percent|%)?(seq|sequence)?identity|[pf]ident|.*tmscore"
+    r"|ähnlichkeit|similarité|similitude?|(percent|%)?sharedcognates",
     Kind.EVALUE: r"[ep]val(ue)?s?",
     Kind.SCORE: r"(bit|alignment)scores?|bits",
     Kind.ATTRACTION: r"att|attractions?",
 }
 _TRANSFORMED = re.compile(r"(?i)^-|\b1\s*[-−–/]|inv|neg|minus|recip|compl|exp\b|rank|dist.*simil|simil.*dist")
 _UNIT = re.compile(r"(?<=\w)\s+[(\[].*[)\]]$")
-_CLOSENESS = re.compile(r"(?i)(?<!dis)simil|ähnlich|identit|shared|correlat|intelligib|adjacen|affinit|occurrence")
+_CLOSENESS = re.compile(
+    r"(?i)(?<!dis)simil|ähnlich|gemeinsam|identit|shared|correlat|intelligib|adjacen|affinit|occurrence"
+)
 _ANSWERS: dict[object, str] = {
     Kind.DISTANCE: "Distances: smaller is closer",
     Kind.SIMILARITY: "Similarities: larger is closer",

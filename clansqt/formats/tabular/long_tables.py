@@ -1,13 +1,14 @@
 """Long spreadsheets: a row for each word, cognate judgement or feature value of a language."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
 from clansqt.core.errors import UserError
 from clansqt.formats.questions import Question
 from clansqt.formats.tabular.cells import folded, is_gap, restored_text, typed_attribute
-from clansqt.formats.tabular.headings import are_codes, describes_items, gloss_share, role_named
+from clansqt.formats.tabular.headings import are_codes, describes_items, gloss_share, is_remark, role_named, role_within
 from clansqt.formats.tabular.tables import Table
 from clansqt.model.arrays import Rows
 from clansqt.model.attributes import Attribute
@@ -47,6 +48,10 @@ def is_long(table: Table) -> bool:
 def guessed_roles(table: Table) -> list[str]:
     places = named_roles(table.header)
     unnamed = [place for place in range(len(table.header)) if place not in places.values()]
+    for place in unnamed:
+        role = role_within(table.header[place])
+        if role == "language" or (role in ("meaning", "form", "cognate") and "value" not in places):
+            places.setdefault(role, place)
     if not places.keys() & {"meaning", "feature"}:
         glossed = [place for place in unnamed if gloss_share(list(set(table.column(place)))) >= 0.5]
         if glossed:
@@ -59,7 +64,9 @@ def guessed_roles(table: Table) -> list[str]:
         if value is not None and not places.keys() & {"form", "cognate"}:
             places["cognate" if are_codes(table.column(value)) else "form"] = value
     roles = {place: role for role, place in places.items()}
-    language = _languages(table, table.column(places["language"]))[1].tolist() if "language" in places else None
+    language = None
+    if "language" in places:
+        language = _languages(table, filled_down(table.column(places["language"])))[1].tolist()
     return [
         roles.get(place) or ("attribute" if language and _is_about(language, table, place) else "ignore")
         for place in range(len(table.header))
@@ -70,11 +77,17 @@ def long_dataset(table: Table, roles: Sequence[str]) -> tuple[Dataset, list[Note
     _check_roles(table, roles)
     columns = {role: table.column(place) for place, role in enumerate(roles) if role in _FOR_ONE_COLUMN}
     topic = "meaning" if "meaning" in columns else "feature"
+    filling = []
     for role in ("language", topic):
-        if "" in columns[role]:
-            line = table.lines[columns[role].index("")]
-            raise UserError(f"This row has no {role}. Every row needs one; unmerge merged cells.", table.path, line)
+        if "" in (cells := columns[role]):
+            if not _heads_blocks(cells):
+                raise UserError(
+                    f"This row has no {role}. Every row needs one.", table.path, table.lines[cells.index("")]
+                )
+            columns[role] = filled_down(cells)
+            filling.append(Note(f"Rows without a {role} ({cells.count(''):,}) have that of the row above."))
     names, language, notes = _languages(table, columns["language"])
+    notes += filling
     attributes = [_attribute(table, place, language) for place, role in enumerate(roles) if role == "attribute"]
     if topic == "feature":
         features, cells = _pivoted(table, names, language, columns["feature"], columns["value"])
@@ -82,6 +95,15 @@ def long_dataset(table: Table, roles: Sequence[str]) -> tuple[Dataset, list[Note
     forms, cognates, loans = (columns.get(role) for role in ("form", "cognate", "loan"))
     notes += _doubled(names, language, columns["meaning"])
     return word_lists(names, language, columns["meaning"], forms, cognates, loans, attributes), notes
+
+
+def filled_down(cells: Sequence[str]) -> list[str]:
+    return list(accumulate(cells, lambda above, cell: cell or above))
+
+
+def _heads_blocks(cells: Sequence[str]) -> bool:
+    """Whether a label is written once for all its rows, as merged cells come out of a spreadsheet."""
+    return bool(cells[0]) and cells.count("") >= len(cells) / 2
 
 
 def _doubled(names: Sequence[str], language: Rows, meanings: Sequence[str]) -> list[Note]:
@@ -104,7 +126,8 @@ def _is_about(language: Sequence[int], table: Table, place: int) -> bool:
     said = {(name, cell) for name, cell in zip(language, table.column(place), strict=True) if cell}
     is_constant = len(said) == len({name for name, _ in said})
     is_filled = sum(map(bool, table.column(place))) > len(language) / 2
-    return bool(said) and is_constant and (is_filled or describes_items(table.header[place], table.column(place)))
+    is_described = describes_items(heading := table.header[place], table.column(place)) and not is_remark(heading)
+    return bool(said) and is_constant and (is_filled or is_described)
 
 
 def _check_roles(table: Table, roles: Sequence[str]) -> None:

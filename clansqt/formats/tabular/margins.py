@@ -51,7 +51,9 @@ def margins_of(sheet: Sheet) -> Margins:
     if not (is_named or lacks_corner or not top[0] or _agree(top[1:], labels) or width > len(top)):
         return Margins([top[0].removeprefix("# "), *top[1:]])  # numpy.savetxt puts # before a header.
     starts_with_name = bool(top[0] and body) and folded(top[0]) == folded(labels[0]) != folded(top[1])
-    if lacks_corner or starts_with_name or (top[0] and all(len(cells) == len(top) + 1 for cells in body)):
+    # R prints distances without the first row and the last column.
+    is_printed = len(body) == len(top) > 2 and len(body[0]) == 2 and top[1:] == labels[:-1]
+    if lacks_corner or starts_with_name or is_printed or (top[0] and all(len(cells) == len(top) + 1 for cells in body)):
         return Margins(top, ("",), 0)
     return Margins(top[1:], (top[0],), 0)
 

@@ -169,6 +169,8 @@ def _aligned(
             return labels, cells[:, [places[name] for name in down]], [note]
     if _are_mangled(labels, columns):
         return labels, cells, []
+    if _are_abbreviated(down, across):
+        return labels, cells, [Note("The columns' names were taken as abbreviations of the rows', in the same order.")]
     # A printed triangle leaves out the row and the column that would be empty.
     for transposed in (False, True):
         side, top, lower = (across, down, cells.T) if transposed else (down, across, cells)
@@ -188,6 +190,13 @@ def _aligned(
         problem = f"Row {place + 1} is named “{labels[place]}”, but column {place + 1} “{columns[place]}”."
     advice = "The rows and columns of a matrix must name the same items."
     raise UserError(f"{problem} {advice}", sheet.path, lines[min(place, len(lines) - 1)])
+
+
+def _are_abbreviated(labels: Sequence[str], columns: Sequence[str]) -> bool:
+    """Each column is the start of its row's name, and most are shorter."""
+    if not len(labels) == len(columns) == len(set(columns)) or not all(map(str.startswith, labels, columns)):
+        return False
+    return sum(map(str.__ne__, labels, columns)) > len(labels) / 2
 
 
 def _are_mangled(labels: Sequence[str], columns: Sequence[str]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import PurePath
 
 from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile
@@ -22,12 +23,14 @@ from clansqt.formats.tabular.cells import folded
 from clansqt.formats.tabular.edge_lists import EdgeSample, read_edge_list
 from clansqt.formats.tabular.matrices import read_matrix
 from clansqt.formats.tabular.recognising import GRID, arrangement_of
-from clansqt.formats.tabular.tables import Sheet
+from clansqt.formats.tabular.single_lists import is_one_list, stacked
+from clansqt.formats.tabular.tables import Sheet, Table
 from clansqt.model.attributes import with_attributes
 from clansqt.model.names import distinct_names
 from clansqt.model.recipe import Note, ReadOptions
 
 _DESCRIPTIVE_NAME = re.compile(r"(?i)meta|attribut|annotat|groups|about|info|samples")
+_UNUSED = "Columns that were not used"
 _PREVIEW_ROWS = 5
 _PREVIEW_COLUMNS = 12
 
@@ -43,6 +46,8 @@ def holds_data(file: InputFile) -> bool:
 
 def read_data(file: InputFile, options: ReadOptions) -> TableReading:
     sheets = _sheets(file)
+    if not options.sheet and len(lists := {each.name or "": each for each in sheets if is_one_list(each)}) > 1:
+        sheets = [stacked(lists.items(), file.path), *(each for each in sheets if each.name not in lists)]
     arrangements = {sheet: arrangement_of(sheet) for sheet in sheets}
     wanted = Sheet(file, options.sheet).name if options.sheet else None
     candidates = [sheet for sheet in sheets if (sheet.name == wanted if wanted else arrangements[sheet])]
@@ -67,6 +72,19 @@ def read_data(file: InputFile, options: ReadOptions) -> TableReading:
     return TableReading(content, tuple(notes), preview=reader.preview)
 
 
+def holds_one_list(file: InputFile) -> bool:
+    try:
+        return len(sheets := [each for each in _sheets(file) if each.sample]) == 1 and is_one_list(sheets[0])
+    except UserError:
+        return False
+
+
+def read_lists(files: Sequence[InputFile], options: ReadOptions) -> TableReading:
+    """Each file is one language's."""
+    lists = ((PurePath(file.name).stem, next(each for each in _sheets(file) if each.sample)) for file in files)
+    return read_data(stacked(lists, files[0].path.parent).file, options)
+
+
 def _sheets(file: InputFile) -> list[Sheet]:
     first = Sheet(file)
     return [first, *(Sheet(file, name) for name in first.names[1:])]
@@ -87,6 +105,9 @@ class _SheetReader:
         sheet, chosen = self._sheet, self._options.values
         if not sheet.sample:
             raise UserError("There are no cells to read.", sheet.path)
+        if not self._options.arrangement and is_one_list(sheet):
+            advice = "Open several such files at once, or add a column Language."
+            raise UserError(f"This is one language's list, and a map compares several. {advice}", sheet.path)
         if arrangement is None:
             question = (
                 "This table seems to describe items, without values, words or features to compare them by. "
@@ -108,11 +129,13 @@ class _SheetReader:
         if not table.lines:
             raise UserError("The table has a header but no rows.", sheet.path, sheet.sample[0][0])
         corner = [table.row(place) for place in range(min(len(table.lines), _PREVIEW_ROWS))]
-        if arrangement == "long":
-            roles = self._roles(table.header, corner, long_tables.guessed_roles(table), LONG_ROLES)
-            dataset, notes = long_tables.long_dataset(table, roles)
-            return Reading(dataset, (*notes, *_unused(self.preview)))
+        if arrangement != "long":
+            return self._read_grid(table, corner, arrangement)
+        roles = self._roles(table.header, corner, long_tables.guessed_roles(table), LONG_ROLES)
+        dataset, notes = long_tables.long_dataset(table, roles)
+        return Reading(dataset, (*notes, *self._columns_in("ignore", _UNUSED)))
 
+    def _read_grid(self, table: Table, corner: Sequence[Sequence[str]], arrangement: str) -> Reading:
         transposed = grids.runs_across(table) if self._options.transposed is None else self._options.transposed
         if transposed is None:
             answers: dict[object, str] = {
@@ -120,23 +143,28 @@ class _SheetReader:
                 True: "A column for each language",
             }
             advice = "Add --languages-in rows or --languages-in columns."
-            raise Question("Which way does the table run?", sheet.path, "transposed", answers, advice)
+            raise Question("Which way does the table run?", table.path, "transposed", answers, advice)
         self._decide(transposed=transposed)
         guessed = grids.guessed_roles(table, transposed)
         roles = self._roles(table.header, corner, guessed, grid_roles(arrangement, transposed))
+        table, notes = grids.with_synonyms_joined(table, roles) if transposed else (table, [])
         content = arrangement if arrangement in GRIDS else grids.guessed_content(table, roles, transposed)
         if content is None:
             answers = {each: ARRANGEMENTS[each] for each in GRIDS}
             advice = "Add --measure words, --measure cognates or --measure features."
-            raise Question("What do the table's cells hold?", sheet.path, "arrangement", answers, advice)
+            raise Question("What do the table's cells hold?", table.path, "arrangement", answers, advice)
         self._decide(arrangement=content)
         self.preview = replace(self.preview, roles=grid_roles(content, transposed))
         dataset = grids.grid_dataset(table, roles, transposed, content)
         lines = "columns" if transposed else "rows"
-        return Reading(
-            dataset,
-            (Note(f"Read as a grid of {content} with the languages in {lines}."), *_unused(self.preview)),
-        )
+        labelled = f"The rows go by “{self.preview.header[roles.index('labels')]}”."
+        how = Note(f"Read as a grid of {content} with the languages in {lines}. {labelled}")
+        described = self._columns_in("attribute", "Columns that describe the languages and are not compared")
+        return Reading(dataset, (how, *described, *self._columns_in("ignore", _UNUSED), *notes))
+
+    def _columns_in(self, role: str, text: str) -> list[Note]:
+        headings = tuple(heading for heading, own in self.preview.decided.roles.items() if own == role)
+        return [Note(text, headings)] if headings else []
 
     def _decide(self, **answers: object) -> None:
         self.preview = replace(self.preview, decided=replace(self.preview.decided, **answers))  # type: ignore[arg-type]
@@ -166,8 +194,3 @@ class _SheetReader:
         self.preview = replace(self.preview, header=tuple(headings), rows=shown, roles=allowed)
         self._decide(roles=dict(zip(headings, roles, strict=True)))
         return roles
-
-
-def _unused(preview: Preview) -> list[Note]:
-    ignored = tuple(heading for heading, role in preview.decided.roles.items() if role == "ignore")
-    return [Note("Columns that were not used", ignored)] if ignored else []

@@ -10,6 +10,7 @@ from clansqt.core.errors import UserError
 from clansqt.core.memo import remember_last
 from clansqt.core.progress import report
 from clansqt.formats.files import InputFile
+from clansqt.model.cells import LINE_BREAK
 
 Corner = tuple[int, int]
 
@@ -58,7 +59,9 @@ def _text(rows: list[list[object]], merged: Iterable[tuple[Corner, Corner]], nam
 
 
 def _shown(value: object) -> str:
-    return repr(value).removesuffix(".0") if isinstance(value, float) else " ".join(str(value).split())
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return LINE_BREAK.join(" ".join(line.split()) for line in str(value).splitlines() if line.strip())
 
 
 @contextmanager

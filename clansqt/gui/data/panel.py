@@ -73,6 +73,8 @@ class DataPanel(QWidget):
         self.title.setText(title_of(draft) if draft else self._workbench.title or "Nothing is open")
         self.title.setToolTip(plain_tip("\n".join(draft.sources[:20])) if draft else "")
         self.summary.setText(findings.summary if findings else _summary(document) if document else "")
+        if document and findings and findings.dataset and document.size < len(findings.dataset.names):
+            self.summary.setText(f"{findings.summary}. The map has {document.size:,}; see the filter and the notes.")
         self.summary.setVisible(bool(self.summary.text()))
         self.asking.show_obstacle(obstacle)
         if obstacle:

@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -30,19 +31,31 @@ def test_a_word_list(tmp_path):
     assert "the 1 without any as their Form" in reading.notes[0].text
 
 
-def test_the_metadata_file_or_a_zipped_repository_opens_the_same(tmp_path):
+def test_the_metadata_file_or_a_repository_opens_the_same(tmp_path):
     folder = tmp_path / "repository" / "cldf"
     folder.mkdir(parents=True)
     (folder.parent / "raw.csv").write_text("a,b\n1,2\n")
     expected = read(written(folder, CLDF_WORDS)).content
     archive = shutil.make_archive(tmp_path / "data", "zip", tmp_path, "repository")
-    for path in (folder / "cldf-metadata.json", archive):
+    for path in (folder / "cldf-metadata.json", folder.parent, archive):
         lists = read(path).content
         assert cells(lists, lists.judgements) == cells(expected, expected.judgements)
 
 
+def test_schemas_in_their_own_files_and_tables_without_headers(tmp_path):
+    expected = read(written(tmp_path, CLDF_WORDS)).content
+    metadata = json.loads(CLDF_WORDS["cldf-metadata.json"])
+    forms, _, _, cognates = metadata["tables"]
+    files = {"schema.json": json.dumps(forms["tableSchema"]), "cognates.csv": "1;a;x\n2;b;x\n"}
+    forms["tableSchema"] = "schema.json"
+    cognates["dialect"] = {"header": False, "delimiter": ";"}
+    cognates["tableSchema"]["columns"] = [{"name": name} for name in ("ID", "Form_ID", "Cognateset_ID")]
+    lists = read(written(tmp_path, files | {"cldf-metadata.json": json.dumps(metadata)})).content
+    assert cells(lists, lists.judgements) == cells(expected, expected.judgements)
+
+
 def test_forms_without_metadata(tmp_path):
-    forms = "ID,Language_ID,Parameter_ID,Form,Loan\n1,de,dog,Hund,false\n2,en,dog,dog,true\n"
+    forms = "ID,Language_ID,Parameter_ID,Form,Loan\n1,de,dog,Hund,false\n2,en,dog,dog (n.),true\n"
     lists = read(written(tmp_path, {"forms.csv": forms})).content
     assert cells(lists, lists.forms) == {"de": {"dog": ["Hund"]}, "en": {"dog": ["dog"]}}
     assert lists.forms.loan.tolist() == [False, True]

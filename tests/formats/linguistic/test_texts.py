@@ -29,8 +29,9 @@ def test_files_of_one_name_are_told_apart_by_suffix_or_folder(tmp_path):
         "<<Good morning>>, she said. He did not answer.\n",
         "人人生而自由，在尊严和权利上一律平等。\n",
         "Article 1\nAll are free.\nArticle 2\nAll are equal.\n",
+        "1\tAll of them are free.\n2\tAll of them are equal.\n",
     ],
-    ids=["verse", "indented", "quotation", "Chinese", "numbered"],
+    ids=["verse", "indented", "quotation", "Chinese", "numbered", "corpus"],
 )
 def test_prose_of_any_shape_is_a_text(tmp_path, text):
     assert read(written(tmp_path, TEXTS | {"third.txt": text})).content.names == ("english", "french", "third")

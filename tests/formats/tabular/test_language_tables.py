@@ -63,6 +63,7 @@ BY_MEANING = turned(wide(WORDS, "Meaning"))
 WORD_TABLES = {
     "wide": text_of(wide(WORDS)),
     "wide without a corner": text_of(wide(WORDS, "")),
+    "wide by village": text_of(wide(WORDS, "Village")),
     "wide from R": text_of(wide(WORDS, ""), "\t")[1:],
     "wide with a family": text_of(with_column(wide(WORDS), 1, ("Family", *FAMILIES))),
     "wide with a family first": text_of(with_column(wide(WORDS), 0, ("Family", *FAMILIES))),
@@ -81,6 +82,17 @@ WORD_TABLES = {
     "long": text_of(LONG),
     "long in other words": text_of(long(" DOCULECT , gloss ,Transcription", WORDS), ";"),
     "long in German": text_of(long("Sprache,Bedeutung,Wort", WORDS), ";"),
+    "long in French": text_of(long("Langue,Sens,Forme", WORDS), ";"),
+    "long with wordy headings": text_of(long("Language name,English gloss,Phonetic form", WORDS)),
+    "long with each language once": text_of(
+        [(row[0] * (at % 5 == 1 or not at), *row[1:]) for at, row in enumerate(LONG)]
+    ),
+    "wide with a French heading": text_of(with_column(wide(WORDS), 1, ("Famille", *FAMILIES))),
+    "wide with collectors": text_of(with_column(wide(WORDS), 1, ("Erhoben von", "Ott", "Ott", "Vos", "Roy"))),
+    "turned with notes on one": text_of(with_column(BY_MEANING, 3, ("German notes", *["old"] * 5))),
+    "turned with two glosses": text_of(
+        with_column(BY_MEANING, 1, ("Spanish gloss", "mano", "agua", "dos", "can", "año"))
+    ),
     "long with a title": "Word list, 2019\n" + text_of(LONG),
     "long with empty rows": text_of(LONG).replace("\n", "\n,,\n"),
     "long in another order": text_of([row[::-1] for row in LONG]),
@@ -109,6 +121,40 @@ def test_encodings_and_line_ends(tmp_path, rows, encoding):
 def test_variants_between_semicolons_in_every_row(tmp_path):
     rows = [BY_MEANING[0], *((*row[:-1], row[-1] + "; x") for row in BY_MEANING[1:])]
     assert entries(source(tmp_path, text_of(rows)).reading.content, "forms") > ALL_WORDS
+
+
+@pytest.mark.parametrize("label", ["", "dog"])
+def test_synonyms_in_a_row_of_their_own(tmp_path, label):
+    rows = [*BY_MEANING[:5], (label, "hound", "", "", ""), *BY_MEANING[5:]]
+    lists = source(tmp_path, text_of(rows)).reading.content
+    assert entries(lists, "forms") == ALL_WORDS | {("English", "dog", "hound")}
+
+
+def test_a_line_break_in_a_workbook_parts_synonyms_but_not_a_name(tmp_path):
+    rows = [
+        [{"dog": "dog\nhound", "English": "Old\nEnglish"}.get(cell, cell) for cell in row] for row in wide(WORDS)[1:]
+    ]
+    lists = source(tmp_path, {"Words": [wide(WORDS)[0], *rows]}, "words.xlsx").reading.content
+    assert (lists.names[0], lists.forms.by_meaning(0)[3]) == ("Old English", ["dog", "hound"])
+
+
+SINGLE_LISTS = {
+    name: [("Gloss", "IPA"), *zip(MEANINGS, words, strict=True)] for name, words in zip(LANGUAGES, WORDS, strict=True)
+}
+
+
+def test_a_sheet_for_each_language(tmp_path):
+    about = [("Name", "Family"), *zip(LANGUAGES, FAMILIES, strict=True)]
+    lists = source(tmp_path, SINGLE_LISTS | {"About": about}, "lists.xlsx").reading.content
+    assert entries(lists, "forms") == ALL_WORDS
+    assert tuple(lists.attributes[0].texts()) == FAMILIES
+
+
+def test_a_file_for_each_language(tmp_path):
+    paths = [written(tmp_path, f"{name}.csv", text_of(rows)) for name, rows in SINGLE_LISTS.items()]
+    assert entries(source_for(make_recipe(tmp_path)).reading.content, "forms") == ALL_WORDS
+    with pytest.raises(UserError, match="one language's list"):
+        source_for(make_recipe(paths[0]))
 
 
 def test_meanings_in_another_tongue_need_the_orientation(tmp_path):
@@ -172,6 +218,7 @@ BITS = ("00001", "10111", "10011", "0001?")
         long("Language,Feature,Value", STATES, topics=FEATURES),
         wide(BITS, "", CODES),
         wide(BITS, "name", FEATURES),
+        wide(STATES, "Location", FEATURES),
         turned(wide(BITS, "", CODES)),
         wide([row.translate(str.maketrans("01", "-+")) for row in BITS], topics=CODES),
     ],

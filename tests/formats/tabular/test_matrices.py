@@ -351,3 +351,14 @@ def test_a_damaged_workbook(tmp_path):
     whole = written(tmp_path, "whole.xlsx", {"Data": ROWS}).read_bytes()
     with pytest.raises(UserError, match="workbook cannot be read"):
         opened(tmp_path, whole[: len(whole) // 2], "cut.xlsx")
+
+
+def test_abbreviated_columns(tmp_path):
+    document = opened(tmp_path, ",Võ,Old N,NA,Du\n" + LOWER)
+    assert values_of(document) == VALUES
+    assert "abbreviations" in notes_of(document)
+
+
+def test_distances_as_r_prints_them(tmp_path):
+    document = opened(tmp_path, "  a b c\nb 1\nc 2 3\nd 4 5 6\n", "printed.txt", values="distance")
+    assert (document.names, document.pairs.condensed().tolist()) == (("a", "b", "c", "d"), [1, 2, 4, 3, 5, 6])
