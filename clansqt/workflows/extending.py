@@ -1,10 +1,8 @@
 """Adding sequences to a map that keeps its positions and groups."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -20,17 +18,29 @@ from clansqt.model.edges import EdgeRule
 from clansqt.model.pairs import Kind, PairList, Pairs
 from clansqt.model.recipe import Note, Recipe
 from clansqt.workflows.layout import complete, start_run
+from clansqt.workflows.opening import AnyPath, make_recipe
 
 if TYPE_CHECKING:
     from clansqt.measures.search.scale import Scale
 
 ADDED_FROM = "Added from"
 
-_REPEATED = "Sequences that were in the map already"
+_CLOSENESS_OF_ZERO = 745
+"""That of the smallest float stands in for an E-value of 0."""
 
 
 class ForeignScale(UserError):
     """The map's values do not come from a sequence search."""
+
+
+class _Additions(NamedTuple):
+    """The records that the map lacks."""
+
+    names: tuple[str, ...]
+    sequences: tuple[str, ...]
+    origins: list[str]
+    skipped_any: bool
+    notes: tuple[Note, ...]
 
 
 def search_settings(document: Document) -> SearchSettings:
@@ -43,7 +53,7 @@ def search_settings(document: Document) -> SearchSettings:
 
 def extended(
     document: Document,
-    paths: Sequence[str | PathLike[str]],
+    paths: AnyPath | Iterable[AnyPath],
     *,
     afresh: bool = False,
     max_evalue: float | None = None,
@@ -63,8 +73,8 @@ def extended(
         document = document.outside()
     settings = search_settings(document)
     settings = settings if max_evalue is None else replace(settings, max_evalue=max_evalue)
-    names, sequences, origins, notes = _new_records(document, old, paths)
-    recipe = _grown_recipe(document.recipe, paths, repeats=any(note.text == _REPEATED for note in notes))
+    sources = make_recipe(paths).sources
+    new = _additions(document, old, sources)
     scale = scale_of(document.pairs, old, usable, settings)
     if scale is None and not afresh:
         raise ForeignScale(
@@ -75,31 +85,28 @@ def extended(
     if scale is None:
         scale, settings = Scale(Kind.EVALUE), replace(settings, bits_per_residue=False)
         rule = EdgeRule(cutoff=1e-4, strongest=rule.strongest)
-    if len(usable) < document.size:
-        lacking = np.setdiff1d(np.arange(document.size), usable)
-        notes += (Note("Items of the map that could not be searched", tuple(document.names[row] for row in lacking)),)
 
-    names = document.names + names
-    found, remarks = pairs_among_all(names, old + sequences, settings, 0 if afresh else document.size)
+    names = document.names + new.names
+    found, remarks = pairs_among_all(names, old + new.sequences, settings, 0 if afresh else document.size)
     found = replace(found, values=scale.converted(found.values))
     grown = document.changed(
         names=names,
-        sequences=(*(document.sequences or ()), *sequences),
+        sequences=(*(document.sequences or ()), *new.sequences),
         pairs=found if afresh else _joined(document.pairs, found, rule),
-        attributes=_grown_attributes(document, origins),
+        attributes=_grown_attributes(document, new.origins),
         rule=rule,
-        recipe=recipe,
+        recipe=_grown_recipe(document.recipe, sources, new.skipped_any),
     )
     if document.positions is not None:
         grown = grown.changed(positions=_placed(document.positions, found, document.forces.dims))
     if document.laid_out:
         grown = complete(start_run(grown, movable=as_rows(range(document.size, grown.size)))).applied_to(grown)
-    return grown, (*notes, *remarks, *_about(scale))
+    lacking = tuple(document.names[row] for row in np.setdiff1d(np.arange(document.size), usable))
+    unsearched = [Note("Items of the map that could not be searched", lacking)] if lacking else []
+    return grown, (*new.notes, *unsearched, *remarks, *_about(scale))
 
 
-def _new_records(
-    document: Document, old: Sequence[str], paths: Sequence[str | PathLike[str]]
-) -> tuple[tuple[str, ...], tuple[str, ...], list[str], tuple[Note, ...]]:
+def _additions(document: Document, old: Sequence[str], paths: Sequence[str]) -> _Additions:
     files = gather(paths)
     records, notes = read_sequences(files)
     present = set(zip(map(str.strip, document.names), (each.rstrip("*") for each in old), strict=True))
@@ -110,15 +117,12 @@ def _new_records(
     names, taken = tuple(records.names[row] for row in rows), set(document.names)
     skipped = tuple(name for name, new in zip(records.names, is_new, strict=True) if not new)
     remarks = (
-        Note(_REPEATED, skipped),
-        Note(
-            "New sequences that share their name with another item",
-            tuple(each for each in names if each in taken),
-        ),
+        Note("Sequences that were in the map already", skipped),
+        Note("New sequences that share their name with another item", tuple(each for each in names if each in taken)),
     )
     origins = [records.attributes[0].text(row) if records.attributes else files[0].name for row in rows]
     sequences = tuple(records.sequences[row] for row in rows)
-    return names, sequences, origins, (*notes, *(note for note in remarks if note.items))
+    return _Additions(names, sequences, origins, bool(skipped), (*notes, *(note for note in remarks if note.items)))
 
 
 def _joined(old: Pairs, new: PairList, rule: EdgeRule) -> PairList:
@@ -139,11 +143,11 @@ def _grown_attributes(document: Document, origins: list[str]) -> tuple[Attribute
     return (*(each.take(rows) for each in document.attributes if each is not earlier), added)
 
 
-def _grown_recipe(recipe: Recipe | None, paths: Sequence[str | PathLike[str]], repeats: bool) -> Recipe | None:
+def _grown_recipe(recipe: Recipe | None, paths: Sequence[str], repeats: bool) -> Recipe | None:
     """None where recomputing would lose the new items, or would read the `repeats` from two files."""
     if recipe is None or recipe.measure != "sequences" or recipe.where:
         return None
-    sources = tuple(dict.fromkeys([*recipe.sources, *(str(Path(each).absolute()) for each in paths)]))
+    sources = tuple(dict.fromkeys([*recipe.sources, *paths]))
     from_a_map = any(each.lower().endswith(".clans") for each in recipe.sources)
     return None if from_a_map or (repeats and sources != recipe.sources) else replace(recipe, sources=sources)
 
@@ -158,11 +162,8 @@ def _placed(old: Floats, found: PairList, dims: int) -> Floats:
 
     least = found.kind.closeness(1e-3) if found.kind is Kind.EVALUE else 0
     links = (found.first < len(old)) & (found.second >= len(old)) & (found.closeness > least)
-    relative, new, closeness = (
-        found.first[links],
-        found.second[links] - len(old),
-        np.minimum(found.closeness[links], 745),
-    )
+    relative, new = found.first[links], found.second[links] - len(old)
+    closeness = np.minimum(found.closeness[links], _CLOSENESS_OF_ZERO)
     best = np.zeros(count)
     np.maximum.at(best, new, closeness)
     # A steep weight keeps an item with its own family, not halfway to a larger one.

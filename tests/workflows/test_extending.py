@@ -31,7 +31,7 @@ def old(tmp_path):
 
 @pytest.fixture
 def new(tmp_path):
-    return [fasta_of(NEW, tmp_path / "new.fa")]
+    return str(fasta_of(NEW, tmp_path / "new.fa"))
 
 
 def test_the_map_stays_and_new_items_join_their_families(old, new, tmp_path):

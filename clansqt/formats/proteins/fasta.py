@@ -18,8 +18,9 @@ from clansqt.model.sequences import Sequences
 
 _COMMENT = re.compile(r"^[ \t]*[;#].*", re.MULTILINE)
 _HEADER = re.compile(r"\n[ \t]*>")
-_SPACING = str.maketrans("", "", " \t\n\xa0\ufeff\x1a0123456789")
-_NOT_RESIDUE = re.compile(r"[^A-Za-z*.\- \t\n\xa0\ufeff\x1a0-9]")
+_SPACING = " \t\n\xa0\ufeff\x1a0123456789"
+_TIDIED = str.maketrans("?.~", "X--", _SPACING)
+_NOT_RESIDUE = re.compile(rf"[^A-Za-z*?.~\-{_SPACING}]")
 _CD_HIT_MEMBER = re.compile(r"\d+\s+\d+(aa|nt), >")
 
 
@@ -47,7 +48,7 @@ def read_sequences(files: Sequence[InputFile]) -> tuple[Sequences, tuple[Note, .
     for file in files:
         for header, residues in _records(file):
             name = header or f"sequence {len(names) + 1}"
-            plain = residues.replace("-", "").replace(".", "")
+            plain = residues.replace("-", "")
             if not header:
                 unnamed.append(name)
             if len(plain) < len(residues):
@@ -82,7 +83,7 @@ def _records(file: InputFile) -> Iterator[tuple[str, str]]:
                 line = sum(part.count("\n") + 1 for part in before)
                 advice = " A header must start on a line of its own." if odd[0] == ">" else ""
                 raise UserError(f"“{odd[0]}” is not a residue.{advice}", file.path, line)
-            residues = body.translate(_SPACING)
+            residues = body.translate(_TIDIED)
         yield header.strip(), residues.upper()
 
 

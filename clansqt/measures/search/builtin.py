@@ -62,14 +62,13 @@ def pair_significance(query: str, target: str, settings: SearchSettings, residue
 
 def _uncapped(scores: NDArray[np.int16], sequences: Encoded, first: Rows, second: Rows, scoring: Scoring) -> Floats:
     """Close relatives of over 6,000 residues outgrow the lanes' 16 bits, and are aligned again without them."""
+    from clansqt.measures.search.matches import exact_score
 
     def letters(row: int) -> str:
         return "".join(LETTERS[code] for code in sequences.codes[sequences.bounds[row] : sequences.bounds[row + 1]])
 
     exact = scores.astype(np.float64)
     for pair in rows_of(scores == np.iinfo(np.int16).max):
-        from clansqt.measures.search.matches import exact_score
-
         exact[pair] = exact_score(letters(first[pair]), letters(second[pair]), scoring)
     return exact
 

@@ -27,12 +27,16 @@ def read(tmp_path, content):
         gzip.compress(CLEAN.encode(), mtime=0),
         "; from an old program\n" + CLEAN.replace("MKVLAAGIW", "mkvl\n;remark\naagiw*"),
         CLEAN.replace("MKVLAAGIW", "  1 MKVLA AGIW"),
-        CLEAN.replace("ACDEF", "--AC..DEF-"),
+        CLEAN.replace("ACDEF", "--AC..DEF~"),
     ],
 )
 def test_files_as_people_have_them(tmp_path, content):
     records, _ = read(tmp_path, content)
     assert (records.names, records.sequences) == (("a Müller's [x y]", "b"), ("MKVLAAGIW", "ACDEF"))
+
+
+def test_a_question_mark_is_an_unknown_residue(tmp_path):
+    assert read(tmp_path, ">a\nMK?L\n")[0].sequences == ("MKXL",)
 
 
 def test_repeated_and_missing_names_stay_separate_items(tmp_path):
@@ -44,7 +48,7 @@ def test_repeated_and_missing_names_stay_separate_items(tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "line", "words"),
-    [(CLEAN + "AC?D\n", 5, "“?” is not a residue"), (">a\nMKV>b\nMKL\n", 2, "line of its own"), ("MKV\n", 1, "FASTA")],
+    [(CLEAN + "AC%D\n", 5, "“%” is not a residue"), (">a\nMKV>b\nMKL\n", 2, "line of its own"), ("MKV\n", 1, "FASTA")],
 )
 def test_errors_name_the_line(tmp_path, content, line, words):
     with pytest.raises(UserError) as caught:
