@@ -39,6 +39,9 @@ def compare(
     language = places_of(sample.rows, len(data.names))[judgements.language]
     judgements = judgements.take(language >= 0)
     in_use, meaning = np.unique(judgements.meaning, return_inverse=True)
+    if unjudged := np.setdiff1d(data.forms.meaning, in_use).tolist():
+        text = f"{len(unjudged):,} of the {len(data.meanings):,} meanings have no judgement, and do not count."
+        sample = sample.noting(text, tuple(data.meanings[each] for each in unjudged))
     labels, label = coded(judgements.texts.tolist())
     if "0" in labels:
         sample = sample.noting("0 was taken as a cognate set like any other. Write ? where a meaning is unjudged.")

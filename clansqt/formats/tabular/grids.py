@@ -1,7 +1,6 @@
 """Wide spreadsheets: languages along one edge, meanings or features along the other."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
@@ -10,16 +9,9 @@ import numpy as np
 
 from clansqt.core.errors import UserError
 from clansqt.formats.questions import Question
-from clansqt.formats.tabular.cells import folded, is_gap, is_number, restored_text, typed_attribute
+from clansqt.formats.tabular.cells import restored_text, typed_attribute
 from clansqt.formats.tabular.headings import (
-    are_codes,
     describes_items,
-    gloss_share,
-    is_remark,
-    mentions_remarks,
-    numbers_rows,
-    role_of,
-    role_within,
 )
 from clansqt.formats.tabular.tables import Table
 from clansqt.model.cells import GAPS
@@ -29,14 +21,8 @@ from clansqt.model.names import distinct_names
 from clansqt.model.recipe import Note
 from clansqt.model.wordlists import word_lists
 
-_ENOUGH_GLOSSES = 0.3
-_ANSWERS = {"yes", "no", "true", "false", "present", "absent"}
-_LEAST_DATA = 3
-_EDGE = 4
-"""The labels are looked for among this many columns."""
 
-
-class _Grid(NamedTuple):
+class Grid(NamedTuple):
     corner: str
     languages: list[str]
     topics: list[str]
@@ -46,90 +32,6 @@ class _Grid(NamedTuple):
     attributes: Sequence[tuple[str, Sequence[str]]]
     judgements: list[str] | None = None
     """Cognate sets beside words, topic after topic."""
-
-
-def label_column(table: Table) -> int:
-    near = range(min(_EDGE, len(table.header) - 1))
-    named = [at for at in near if role_of(table.header[at]) in ("language", "meaning", "feature")]
-    plain = [
-        at
-        for at in near
-        if not numbers_rows(table.header[at], table.column(at))
-        and not describes_items(table.header[at], table.column(at))
-    ]
-    if not named:
-        far = (at for at, heading in enumerate(table.header) if role_of(heading) == "language")
-        # "Language" can be a meaning too, but its words have no capitals.
-        named = [at for at in far if _share(table.column(at), str.islower) < 0.5][:1]
-    if not named and not (plain and _can_label(table, plain[0])):
-        # Villages or Glottocodes describe languages, but name them where nothing else does.
-        plain = [at for at in near if at not in plain[1:] and _can_label(table, at)] or plain
-    # "Feature 1" heads data, so a named column only counts if no plain one stands before it.
-    return next((at for at in named if not plain or at <= plain[0] or len(named) == 1), (plain or [0])[0])
-
-
-def _can_label(table: Table, place: int) -> bool:
-    cells, heading = table.column(place), table.header[place]
-    is_data = gloss_share([heading]) and folded(heading) != "name"
-    return not is_data and not numbers_rows(heading, cells) and len(set(cells)) > 0.7 * len(cells)
-
-
-def runs_across(table: Table) -> bool | None:
-    """Whether the languages are in the columns; None if nothing shows it."""
-    place = label_column(table)
-    down, across = table.column(place), table.header[:place] + table.header[place + 1 :]
-    glosses = gloss_share(down) - gloss_share(across)
-    if abs(glosses) >= _ENOUGH_GLOSSES:
-        return glosses > 0
-    if (corner := role_of(table.header[place])) in ("language", "meaning", "feature"):
-        return corner != "language"
-    if any(describes_items(each, table.column(at)) for at, each in enumerate(table.header) if not is_remark(each)):
-        return False
-    # Features and numbered meanings have digits in their labels, and languages have capitals.
-    for looks_like_topic in (lambda label: any(map(str.isdigit, label)), str.islower):
-        difference = _share(down, looks_like_topic) - _share(across, looks_like_topic)
-        if abs(difference) > 0.6:
-            return difference > 0
-    return False if folded(table.header[place]) == "name" else None
-
-
-def guessed_roles(table: Table, transposed: bool) -> list[str]:
-    labels = label_column(table)
-    if not transposed and gloss_share(table.header[labels : labels + 1]) and folded(table.header[labels]) != "name":
-        labels = -1  # The languages' names are missing, and this is the first meaning.
-    roles = []
-    odd = set() if transposed else _unlike_meanings(table)
-    for place, heading in enumerate(table.header):
-        cells = table.column(place)
-        is_before = place < labels < _EDGE or place in odd
-        is_extra = is_before or not heading or describes_items(heading, cells) or numbers_rows(heading, cells)
-        if transposed:
-            is_about_rows = (role_of(heading) or role_within(heading)) in ("meaning", "cognate", "feature", "loan")
-            is_extra = is_extra or is_about_rows or mentions_remarks(heading)
-        if place == labels:
-            roles.append("labels")
-        elif transposed and roles[-1:] == ["data"] and _judges_words(table, place):
-            roles.append("cognates")
-        else:
-            roles.append("data" if not is_extra else "ignore" if transposed else "attribute")
-    return roles
-
-
-def _unlike_meanings(table: Table) -> set[int]:
-    """The columns on either side of the known meanings that hold names, where those hold words or codes."""
-    known = [place for place, heading in enumerate(table.header) if gloss_share([heading])]
-    if len(known) < max(_LEAST_DATA, _ENOUGH_GLOSSES * len(table.header)):
-        return set()
-    usual = [cell for place in known[:50] for cell in table.column(place)[:50]]
-    outside = (place for place in range(len(table.header)) if not known[0] <= place <= known[-1])
-    if not are_codes(usual) and _named_share(usual) > 0.5:
-        return set()
-    columns = {place: table.column(place) for place in outside}
-    return {place for place, cells in columns.items() if _named_share(cells) > 0.9 and not are_codes(cells)}
-
-
-def _named_share(cells: Sequence[str]) -> float:
-    return _share([cell for cell in cells if not is_gap(cell)], lambda cell: cell[0].isupper() or is_number(cell))
 
 
 def with_synonyms_joined(table: Table, roles: Sequence[str]) -> tuple[Table, list[Note]]:
@@ -153,53 +55,8 @@ def with_synonyms_joined(table: Table, roles: Sequence[str]) -> tuple[Table, lis
     return replace(table, cells=list(chain.from_iterable(rows)), lines=lines), [note]
 
 
-def _judges_words(table: Table, place: int) -> bool:
-    """A language's column of words may be followed by one of their cognate sets."""
-    return are_codes(table.column(place)) and not are_codes(table.column(place - 1))
-
-
-def guessed_content(table: Table, roles: Sequence[str], transposed: bool) -> str | None:
-    """Words, cognates or features; None if it could be either."""
-    corner, _, topics, columns, *_ = _grid(table, roles, transposed)
-    cells = list(chain.from_iterable(column[:100] for column in columns[:100]))
-    if not cells:
-        return None
-    is_binary = {cell for cell in cells if not is_gap(cell)} <= {"0", "1"}
-    if is_binary or role_of(corner) == "feature":
-        return "features"
-    of_meanings = role_of(corner) == "meaning" or gloss_share(topics) >= _ENOUGH_GLOSSES
-    if are_codes(cells):
-        return "cognates" if of_meanings else "features"
-    filled = [[cell for cell in column if not is_gap(cell)] for column in columns[:100]]
-    variety = len(set(chain.from_iterable(filled))) / max(sum(map(len, filled)), 1)
-    if of_meanings:
-        return "words"
-    if any(column and {cell.casefold() for cell in column} <= _ANSWERS for column in filled):
-        return "features"
-    if variety > 0.7:
-        return "words"
-    states = np.median([len(set(column)) for column in filled])
-    return "features" if variety < 0.2 or states <= max(3, len(columns[0]) / 8) else None
-
-
-def has_data(table: Table) -> bool:
-    """False for a table that only describes its items, with their family, place or source."""
-    if len(table.lines) < 2 or len(table.header) < 3 or folded(table.header[0]) in ("file", "filename"):
-        return False
-    if any(re.fullmatch(r"\w+_ID", heading) for heading in table.header[1:]):
-        return False  # It refers to the other tables of a database.
-    roles = guessed_roles(table, bool(runs_across(table)))
-    if roles.count("attribute") > roles.count("data"):
-        return False
-    data = [table.column(place) for place, role in enumerate(roles) if role == "data"]
-    cells = [cell for column in data[:50] for cell in column[:50] if not is_gap(cell)]
-    is_measured = _share(cells, lambda cell: is_number(cell) and not are_codes([cell])) > 0.3
-    is_prose = _share(cells, lambda cell: len(cell) > 40) > 0.2
-    return len(data) >= (2 if runs_across(table) else _LEAST_DATA) and not is_measured and not is_prose
-
-
 def grid_dataset(table: Table, roles: Sequence[str], transposed: bool, content: str) -> Dataset:
-    _, names, topics, columns, described, judgements = _grid(table, roles, transposed)
+    _, names, topics, columns, described, judgements = grid_of(table, roles, transposed)
     headings = distinct_names([heading or "Unnamed column" for heading, _ in described])
     attributes = [typed_attribute(name, cells) for name, (_, cells) in zip(headings, described, strict=True)]
     if content == "features":
@@ -212,7 +69,7 @@ def grid_dataset(table: Table, roles: Sequence[str], transposed: bool, content: 
     return word_lists(names, language, meanings, cells, judgements, attributes=attributes)
 
 
-def _grid(table: Table, roles: Sequence[str], transposed: bool) -> _Grid:
+def grid_of(table: Table, roles: Sequence[str], transposed: bool) -> Grid:
     data = [place for place, role in enumerate(roles) if role == "data"]
     if roles.count("labels") != 1 or not data:
         labelled = "meanings or features" if transposed else "languages"
@@ -223,7 +80,8 @@ def _grid(table: Table, roles: Sequence[str], transposed: bool) -> _Grid:
     cells = list(zip(*map(table.column, data), strict=True))
     # A row with nothing but its label is a section's title, or a language yet to be filled in.
     rows = [row for row, label in enumerate(labels) if any(cells[row]) or (label and not transposed)]
-    if unnamed := [row for row in rows if not labels[row]]:
+    subheadings = [0] if transposed and rows[:1] == [0] and not labels[0] else []
+    if unnamed := [row for row in rows[len(subheadings) :] if not labels[row]]:
         raise UserError(f"This row has nothing in the column “{corner}”.", table.path, table.lines[unnamed[0]])
     across = [table.header[at] for at in data]
     if not transposed:
@@ -232,16 +90,13 @@ def _grid(table: Table, roles: Sequence[str], transposed: bool) -> _Grid:
             return list(map(table.column(at).__getitem__, rows))
 
         about = [(table.header[at], kept(at)) for at, role in enumerate(roles) if role == "attribute"]
-        return _Grid(corner, list(map(restored_text, kept(place))), across, list(map(kept, data)), about)
+        return Grid(corner, list(map(restored_text, kept(place))), across, list(map(kept, data)), about)
     describing = {row: (labels[row], cells[row]) for row in rows if describes_items(labels[row], cells[row])}
+    describing |= {row: ("Second heading", cells[row]) for row in subheadings}
     rows = [row for row in rows if row not in describing]
     judgements = None
     if "cognates" in roles:
         sets = [table.column(at + 1) if "cognates" in roles[at + 1 : at + 2] else ["?"] * len(labels) for at in data]
         judgements = [column[row] for row in rows for column in sets]
     topics = [restored_text(labels[row]) for row in rows]
-    return _Grid(corner, across, topics, [cells[row] for row in rows], list(describing.values()), judgements)
-
-
-def _share(labels: Sequence[str], holds: Callable[[str], bool]) -> float:
-    return sum(map(holds, labels)) / max(len(labels), 1)
+    return Grid(corner, across, topics, [cells[row] for row in rows], list(describing.values()), judgements)

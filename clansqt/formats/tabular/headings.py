@@ -23,12 +23,13 @@ _ROLES = {
 _DESCRIBING = re.compile(
     r"(language|sub|top|wals)?(family|group|branch|clade|genus|phylum)\d*|classification|subgrouping|stock"
     r"|glottocode|iso(639\w*|code)?|lat(itude)?|lon(gitude)?|lng|(macro)?area|region|country|location"
-    r"|speakers?|informant|district|province|population|year|date"
+    r"|countrycodes?|walscode|speakers?|informant|district|province|population|year|date"
     r"|sprach(familie|gruppe|zweig)|unter(familie|gruppe)|sous(famille|groupe)|(breiten|längen)grad|région"
     r"|sprecher|locuteurs"
 )
 _REMARKING = re.compile(
     r"(source|reference|note|comment|remark)s?|pos|partofspeech|wordclass|semantic(field|domain)|domain"
+    r"|description|d[eé]finition|beschreibung|total|summe"
     r"|(anmerkung|bemerkung|notiz)(en)?|kommentare?|wortart|(remarque|commentaire|référence)s?|примечани[ея]|источник"
 )
 """These go with meanings as well as with languages."""
@@ -37,37 +38,23 @@ _CLASSES = {"family", "familie", "famille", "familia", "famiglia", "семья",
 _PLACES = {"country", "area", "land", "pays", "village", "town", "ort", "quelle"}
 _ALSO_MEANINGS = {*_CLASSES, *_PLACES, "branch", "zweig", "branche", "year", "date", "long", "number", "no"}
 
-_GLOSSES = frozenset(
-    """
-    all and animal ash ashes at back bad bark because belly big bird bite black blood blow bone breast
-    breathe burn child claw cloud cold come count cut day die dig dirty dog drink dry dull dust ear earth
-    eat egg eye fall far fat father fear feather few fight fire fish five float flow flower fly fog foot
-    four freeze fruit full give good grass green guts hair hand he head hear heart heavy here hit hold horn
-    house how hunt husband i ice if in kill knee know lake laugh leaf left leg lie live liver long louse man
-    many meat moon mother mountain mouth name narrow near neck new night nose not old one other path person
-    play pull push rain red right river road root rope rotten round rub salt sand say scratch sea see seed
-    sew sharp short sing sit skin sky sleep small smell smoke smooth snake snow some spit split squeeze stab
-    stand star stick stone straight suck sun swell swim tail that there they thick thin think this thou
-    three throw tie tongue tooth tree turn two vomit walk warm wash water we wet what when where white who
-    wide wife wind wing wipe with woman woods worm ye year yellow you
-    """.split()  # noqa: SIM905
-)
-"""Swadesh's meanings, which nearly every word list draws on."""
+
+def role_of(heading: str) -> str | None:
+    return _role_and_rank(heading)[0]
 
 
-def role_named(heading: str) -> tuple[str, int] | None:
-    """The role, and how far down its list the heading is."""
+def role_rank(heading: str) -> int:
+    """How far down its role's list the heading is."""
+    return _role_and_rank(heading)[1]
+
+
+def _role_and_rank(heading: str) -> tuple[str | None, int]:
     key = folded(heading.lstrip("#"))
     for role, names in _ROLES.items():
         for rank, name in enumerate(names.split()):
             if re.fullmatch(f"(?:{name})(?:e?s)?", key) or (role == "language" and key == "varieties"):
                 return role, rank
-    return None
-
-
-def role_of(heading: str) -> str | None:
-    named = role_named(heading)
-    return named[0] if named else None
+    return None, 0
 
 
 def role_within(heading: str) -> str | None:
@@ -82,12 +69,6 @@ def mentions_remarks(heading: str) -> bool:
 
 def _words(heading: str) -> list[str]:
     return re.findall(r"[^\W_]+", heading)
-
-
-def gloss_share(labels: Sequence[str]) -> float:
-    """How many of the labels are common meanings, also when written as "12. to drink (v.)"."""
-    cores = (re.sub(r"^[\d\W_]*(?:(?:to|the) )?|\s*[(,/_].*|\d+$", "", label.casefold()) for label in labels)
-    return sum(core in _GLOSSES for core in cores) / max(len(labels), 1)
 
 
 def is_remark(heading: str) -> bool:

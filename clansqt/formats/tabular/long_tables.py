@@ -1,5 +1,6 @@
 """Long spreadsheets: a row for each word, cognate judgement or feature value of a language."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -8,7 +9,8 @@ import numpy as np
 from clansqt.core.errors import UserError
 from clansqt.formats.questions import Question
 from clansqt.formats.tabular.cells import folded, is_gap, restored_text, typed_attribute
-from clansqt.formats.tabular.headings import are_codes, describes_items, gloss_share, is_remark, role_named, role_within
+from clansqt.formats.tabular.glosses import gloss_share
+from clansqt.formats.tabular.headings import are_codes, describes_items, is_remark, role_of, role_rank, role_within
 from clansqt.formats.tabular.tables import Table
 from clansqt.model.arrays import Rows
 from clansqt.model.attributes import Attribute
@@ -19,17 +21,30 @@ from clansqt.model.recipe import Note
 from clansqt.model.wordlists import word_lists
 
 _IDENTIFYING = ("languageid", "doculectid", "glottocode", "iso", "isocode", "iso6393")
+_IDENTIFYING_MEANINGS = ("conceptid", "meaningid", "concepticonid", "parameterid")
 _FOR_ONE_COLUMN = ("language", "meaning", "form", "cognate", "loan", "feature", "value")
 
 
-def named_roles(header: Sequence[str]) -> dict[str, int]:
-    """For each role that a heading names, the best column."""
-    named = sorted((found[1], place, found[0]) for place, each in enumerate(header) if (found := role_named(each)))
-    return {role: place for _, place, role in reversed(named)}
+def named_roles(table: Table) -> dict[str, int]:
+    """For each role that a heading names, the best column. One that is far emptier than another loses."""
+    candidates = defaultdict(list)
+    for place, heading in sorted(enumerate(table.header), key=lambda each: role_rank(each[1])):
+        if role := role_of(heading):
+            candidates[role].append(place)
+    best = {}
+    for role, places in candidates.items():
+        filled = {place: len(table.lines) - table.column(place).count("") for place in places}
+        places = [place for place in places if filled[place] >= 0.8 * max(filled.values())]
+        if role == "language":
+            # Of a language and its dialects, the finer names the lists.
+            names = [place for place in places if folded(table.header[place]) not in _IDENTIFYING] or places
+            places = [max(names, key=lambda place: len(set(table.column(place))))]
+        best[role] = places[0]
+    return best
 
 
 def has_long_headings(header: Sequence[str]) -> bool:
-    named = named_roles(header[:100]).keys()
+    named = set(map(role_of, header[:100]))
     return all(named & each for each in ({"language"}, {"meaning", "feature"}, {"form", "cognate", "value"}))
 
 
@@ -37,7 +52,7 @@ def is_long(table: Table) -> bool:
     """Whatever the headings: two columns that keep repeating, but hardly ever together."""
     if not 3 <= len(table.header) <= 12:
         return False
-    if (language := named_roles(table.header).get("language")) is not None and not _repeats(table.column(language)):
+    if (language := named_roles(table).get("language")) is not None and not _repeats(table.column(language)):
         return False
     repeating = [cells for at in range(min(3, len(table.header))) if _repeats(cells := table.column(at))]
     if len(repeating) < 2 or not (_repeats(table.column(0)) or table.column(0)[0].isdecimal()):
@@ -46,17 +61,17 @@ def is_long(table: Table) -> bool:
 
 
 def guessed_roles(table: Table) -> list[str]:
-    places = named_roles(table.header)
+    places = named_roles(table)
     unnamed = [place for place in range(len(table.header)) if place not in places.values()]
     for place in unnamed:
         role = role_within(table.header[place])
         if role == "language" or (role in ("meaning", "form", "cognate") and "value" not in places):
             places.setdefault(role, place)
     if not places.keys() & {"meaning", "feature"}:
-        glossed = [place for place in unnamed if gloss_share(list(set(table.column(place)))) >= 0.5]
+        glossed = [place for place in unnamed if _are_glosses(table.column(place))]
         if glossed:
             places["meaning"] = glossed[0]
-    if "feature" in places and places.keys() & {"form", "cognate"}:
+    if "feature" in places and (places.keys() & {"form", "cognate"} or _are_glosses(table.column(places["feature"]))):
         places.setdefault("meaning", places.pop("feature"))
     if "meaning" in places:
         value = places.pop("value", None)
@@ -93,8 +108,9 @@ def long_dataset(table: Table, roles: Sequence[str]) -> tuple[Dataset, list[Note
         features, cells = _pivoted(table, names, language, columns["feature"], columns["value"])
         return feature_table(names, features, cells, attributes), notes
     forms, cognates, loans = (columns.get(role) for role in ("form", "cognate", "loan"))
-    notes += _doubled(names, language, columns["meaning"])
-    return word_lists(names, language, columns["meaning"], forms, cognates, loans, attributes), notes
+    meanings = _meanings(table, columns["meaning"])
+    notes += _doubled(names, language, meanings)
+    return word_lists(names, language, meanings, forms, cognates, loans, attributes), notes
 
 
 def filled_down(cells: Sequence[str]) -> list[str]:
@@ -115,6 +131,21 @@ def _doubled(names: Sequence[str], language: Rows, meanings: Sequence[str]) -> l
     doubled = tuple(names[row] for row in np.flatnonzero(shares > 0.8).tolist())
     text = "Names that seem to cover two lists, which were read as one. Rename one, or add a column Language_ID"
     return [Note(text, doubled)] if doubled else []
+
+
+def _are_glosses(cells: Sequence[str]) -> bool:
+    return gloss_share(list(set(cells))) >= 0.5
+
+
+def _meanings(table: Table, glosses: list[str]) -> list[str]:
+    """A gloss with two identifiers, such as "bark", is two meanings."""
+    for place, heading in enumerate(table.header):
+        if folded(heading) in _IDENTIFYING_MEANINGS and all(codes := table.column(place)):
+            uses = Counter(gloss for gloss, _ in set(zip(glosses, codes, strict=True)))
+            return [
+                f"{gloss} ({code})" if uses[gloss] > 1 else gloss for gloss, code in zip(glosses, codes, strict=True)
+            ]
+    return glosses
 
 
 def _repeats(cells: Sequence[str]) -> bool:
@@ -151,7 +182,8 @@ def _languages(table: Table, cells: Sequence[str]) -> tuple[list[str], Rows, lis
     respelt = tuple(sorted(each for each in spellings - set(labels) if each.casefold() in map(str.casefold, labels)))
     notes = [Note("Names that were taken for the same language as in other letter case", respelt)] if respelt else []
     for place, heading in enumerate(table.header):
-        if folded(heading) in _IDENTIFYING and all(codes := table.column(place)):
+        is_other_name = role_of(heading) == "language" and table.column(place) != cells
+        if (is_other_name or folded(heading) in _IDENTIFYING) and all(codes := table.column(place)):
             keys, language = coded(
                 [f"{own}\t{folded(code)}" for own, code in zip(language.tolist(), codes, strict=True)]
             )

@@ -9,7 +9,7 @@ from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile
 from clansqt.formats.questions import Obstacle, Preview, Question, TableReading
 from clansqt.formats.reader import Reading
-from clansqt.formats.tabular import grids, long_tables
+from clansqt.formats.tabular import grid_guesses, grids, long_tables
 from clansqt.formats.tabular.arrangements import (
     ARRANGEMENTS,
     EDGE_ROLES,
@@ -136,7 +136,7 @@ class _SheetReader:
         return Reading(dataset, (*notes, *self._columns_in("ignore", _UNUSED)))
 
     def _read_grid(self, table: Table, corner: Sequence[Sequence[str]], arrangement: str) -> Reading:
-        transposed = grids.runs_across(table) if self._options.transposed is None else self._options.transposed
+        transposed = grid_guesses.runs_across(table) if self._options.transposed is None else self._options.transposed
         if transposed is None:
             answers: dict[object, str] = {
                 False: "A row for each language",
@@ -145,10 +145,10 @@ class _SheetReader:
             advice = "Add --languages-in rows or --languages-in columns."
             raise Question("Which way does the table run?", table.path, "transposed", answers, advice)
         self._decide(transposed=transposed)
-        guessed = grids.guessed_roles(table, transposed)
+        guessed = grid_guesses.guessed_roles(table, transposed)
         roles = self._roles(table.header, corner, guessed, grid_roles(arrangement, transposed))
         table, notes = grids.with_synonyms_joined(table, roles) if transposed else (table, [])
-        content = arrangement if arrangement in GRIDS else grids.guessed_content(table, roles, transposed)
+        content = arrangement if arrangement in GRIDS else grid_guesses.guessed_content(table, roles, transposed)
         if content is None:
             answers = {each: ARRANGEMENTS[each] for each in GRIDS}
             advice = "Add --measure words, --measure cognates or --measure features."

@@ -5,7 +5,7 @@ from clansqt.formats.files import InputFile
 from clansqt.formats.tabular.cells import folded, is_gap, is_number, restored_text
 from clansqt.formats.tabular.delimiters import BLANKS
 from clansqt.formats.tabular.edge_lists import EdgeSample
-from clansqt.formats.tabular.grids import has_data
+from clansqt.formats.tabular.grid_guesses import has_data
 from clansqt.formats.tabular.headings import are_codes, role_of
 from clansqt.formats.tabular.kinds import kind_named
 from clansqt.formats.tabular.long_tables import has_long_headings, is_long

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from clansqt.formats.files import InputFile
 from clansqt.formats.tabular.cells import folded
-from clansqt.formats.tabular.headings import is_remark, role_of, role_within
+from clansqt.formats.tabular.headings import are_codes, is_remark, role_of, role_within
 from clansqt.formats.tabular.long_tables import filled_down
 from clansqt.formats.tabular.tables import Sheet
 
@@ -25,6 +25,8 @@ def is_one_list(sheet: Sheet) -> bool:
     if "language" in roles or "meaning" not in roles or len(unnamed) > 2:
         return False
     meanings = table.column(roles.index("meaning"))
+    if are_codes(table.column(roles.index("form"))):
+        return False
     return len(set(meanings)) > len(meanings) / 2
 
 

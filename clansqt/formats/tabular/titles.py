@@ -39,6 +39,10 @@ def _is_title(rows: Sequence[Row]) -> bool:
     count, *below = (sum(map(bool, cells)) for _, cells in rows[:11])
     if count <= 2 and below == list(range(count + 1, count + 1 + len(below))) and _is_triangle_tip(rows):
         return False
+    # Of two rows of headings, the one whose corner says what stands below it is the header.
+    has_one_corner = len(cells) == len(following) and count > 2 and bool(cells[0]) != bool(following[0])
+    if has_one_corner and role_of(cells[0] or following[0]) in ("language", "meaning", "feature"):
+        return not cells[0] and not any(map(is_number, following))
     if count == 1 or (cells[0].startswith("#") and len(cells) != len(following)):
         return True
     is_set_off = next_line > line + 1

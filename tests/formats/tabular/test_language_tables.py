@@ -64,6 +64,18 @@ WORD_TABLES = {
     "wide": text_of(wide(WORDS)),
     "wide without a corner": text_of(wide(WORDS, "")),
     "wide by village": text_of(wide(WORDS, "Village")),
+    "wide with codes before the names": text_of(
+        with_column(wide(WORDS, "Name"), 0, ("Code", "eng", "deu", "nld", "fra"))
+    ),
+    "wide by dialect": text_of(with_column(wide(WORDS, "Dialect"), 0, ("Language", *FAMILIES))),
+    "wide below numbers": text_of([("", *range(1, 6)), *wide(WORDS)]),
+    "wide with totals": text_of(with_column(wide(WORDS), 6, ("Total", 5, 5, 5, 5))),
+    "turned below branches": text_of([("", *FAMILIES), *BY_MEANING]),
+    "turned above codes": text_of([BY_MEANING[0], ("", "eng", "deu", "nld", "fra"), *BY_MEANING[1:]]),
+    "long by dialect": text_of(with_column(long("Dialect,Meaning,Word", WORDS), 0, ("Language", *"G" * 15, *"R" * 5))),
+    "long with an empty column": text_of(with_column(LONG, 2, ("IPA", *[""] * 20))),
+    "long with CLDF's headings": text_of(long("Language_ID,Parameter_ID,Value", WORDS)),
+    "wide by French name": text_of(wide(WORDS, "Nom")),
     "wide from R": text_of(wide(WORDS, ""), "\t")[1:],
     "wide with a family": text_of(with_column(wide(WORDS), 1, ("Family", *FAMILIES))),
     "wide with a family first": text_of(with_column(wide(WORDS), 0, ("Family", *FAMILIES))),
@@ -181,6 +193,7 @@ def beside_their_words(heading):
     [
         text_of(wide(SETS)),
         text_of(turned(wide(SETS, "Concept"))),
+        text_of(wide(SETS, "Langue", ("main", "eau", "deux", "chien", "année")), ";"),
         text_of(wide([row.translate(str.maketrans("12", "AB")) for row in SETS])),
         text_of(wide([[f"{cell}.0" for cell in row] for row in SETS])),
         text_of(long("language,meaning,cognate class", SETS)),
@@ -218,6 +231,7 @@ BITS = ("00001", "10111", "10011", "0001?")
         long("Language,Feature,Value", STATES, topics=FEATURES),
         wide(BITS, "", CODES),
         wide(BITS, "name", FEATURES),
+        with_column(turned(wide(BITS, "Feature", FEATURES)), 1, ("Description", *["Has it any?"] * 5)),
         wide(STATES, "Location", FEATURES),
         turned(wide(BITS, "", CODES)),
         wide([row.translate(str.maketrans("01", "-+")) for row in BITS], topics=CODES),
@@ -267,6 +281,17 @@ def test_namesakes_in_a_long_table_are_told_apart_by_their_codes(tmp_path):
     codes = [code for code in ("eng", "deu", "nld", "fra") for _ in MEANINGS]
     text = text_of(with_column(long("Language,Meaning,Cognate", SETS), 1, ("ISO", *codes))).replace("Dutch", "German")
     assert opened(tmp_path, text).attribute("ISO").texts() == ["eng", "deu", "nld", "fra"]
+
+
+def test_two_concepts_with_one_gloss_stay_apart(tmp_path):
+    rows = long("Language,Gloss,Cognate", SETS, topics=("hand", "water", "bark", "bark", "year"))
+    rows = with_column(rows, 1, ("Concept_ID", *"12345" * 4))
+    assert opened(tmp_path, text_of(rows)).pairs.value(0, 1) == pytest.approx(0.2)
+
+
+def test_meanings_without_judgements_are_named(tmp_path):
+    text = text_of(long("Language,Meaning,Form,Cognate", WORDS, [[*row[:4], ""] for row in SETS]))
+    assert "1 of the 5 meanings have no judgement" in notes_of(opened(tmp_path, text))
 
 
 def test_a_name_with_two_whole_lists_is_pointed_out(tmp_path):
