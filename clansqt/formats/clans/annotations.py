@@ -19,6 +19,8 @@ _GRADIENT = {
 }
 _MISSING = ("na", "nan")
 _NO_TAXON = "Not assigned"
+_MOST_RANKS = 50
+"""CLANS 2 has six. Each takes a column's memory, however few lines it has."""
 
 
 def read_features(lines: Iterable[Line], size: int) -> Iterator[Attribute]:
@@ -37,7 +39,9 @@ def read_features(lines: Iterable[Line], size: int) -> Iterator[Attribute]:
 
 def read_taxonomy(lines: Iterable[Line], size: int, remarks: Remarks) -> Iterator[Attribute]:
     """One column a rank."""
-    for rank, settings in _sections(lines, "tax_level"):
+    for place, (rank, settings) in enumerate(_sections(lines, "tax_level")):
+        if place == _MOST_RANKS:
+            raise rank.error(f"<taxonomy> has more than the limit of {_MOST_RANKS} ranks.")
         taxa, taxon = np.full(size, "", dtype=object), ""
         for key, value in settings:
             if key == "name":

@@ -47,7 +47,7 @@ def restored(
         if name not in reader.records:
             continue
         record = reader.records[name]
-        if edited := _edited_blocks(record, digests):
+        if edited := _edited_block(record, digests):
             if name != "start":
                 reasons[name] = f"{edited} was changed outside clansqt"
             continue
@@ -66,9 +66,9 @@ def restored(
     return document, _messages(reasons)
 
 
-def _edited_blocks(record: Record, digests: Mapping[str, str]) -> str:
+def _edited_block(record: Record, digests: Mapping[str, str]) -> str:
     blocks = SUBJECTS[record.name].needs
-    return " and ".join(f"<{block}>" for block in blocks if record.needs.get(block) != digests.get(block))
+    return next((f"<{block}>" for block in blocks if record.needs.get(block) != digests.get(block)), "")
 
 
 def _messages(reasons: Mapping[str, str]) -> list[str]:

@@ -210,3 +210,8 @@ def test_a_random_start_is_told_from_a_layout(tmp_path, old, new, laid_out):
 def test_javas_cutoff_for_an_imported_matrix_keeps_all_edges(tmp_path, pval, edges):
     text = PLAIN.replace(PAIRS, "<att>\n0 1 1.0\n0 2 0.6\n1 2 0.2\n</att>\n").replace("pval=1e-4", f"pval={pval}")
     assert len(read_text(tmp_path, text).content.edges) == edges
+
+
+def test_a_few_lines_cannot_claim_endless_columns(tmp_path):
+    with pytest.raises(UserError, match="limit of 50 ranks"):
+        read_text(tmp_path, PLAIN + "<taxonomy>\n" + "tax_level=a\n" * 51 + "</taxonomy>\n")
