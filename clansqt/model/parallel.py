@@ -85,5 +85,11 @@ def line_by_line(names: Sequence[str], texts: Sequence[str]) -> list[Translation
                 "Line-parallel texts need the same sentence on the same line: leave a line blank where "
                 "one is missing, or start each line with a verse id, such as GEN.1.1."
             )
-        translations.append(Translation(name, ids, "\n".join(lines[:count])))
+        translations.append(Translation(name, ids, "\n".join(_without_ranges(lines[:count]))))
     return translations
+
+
+def _without_ranges(lines: list[str]) -> list[str]:
+    """The eBible corpus marks the verses whose text is part of the line before, which then fits no other text."""
+    merged = [line.strip() == "<range>" for line in lines] + [False]
+    return ["" if merged[place] or merged[place + 1] else line for place, line in enumerate(lines)]

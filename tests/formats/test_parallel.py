@@ -9,6 +9,7 @@ from clansqt.cli.main import main
 from clansqt.core.errors import UserError
 from clansqt.formats.files import gather
 from clansqt.formats.parallel.corpus import read_pair
+from clansqt.formats.parallel.recognising import format_of
 from clansqt.model.tokens import spaced
 from clansqt.workflows.aligning import align
 from clansqt.workflows.opening import make_recipe, open_recipe
@@ -61,6 +62,10 @@ def test_what_counts_as_a_word(text, words):
         "# a comment\n\n" + VERSES.replace("GEN.1.1", "gen 01:001") + "\n\n",
         'id,text\nGEN.1.1,Fué la luz.\nMRK.1.2,"Y dijo, ""sea"""\n,\n',
         XML,
+        VERSES.replace("GEN.1.1", "Genesis 1:1").replace("MRK.1.2", "Mark.1.2"),
+        "# language_name: Spanish\n" + VERSES.replace("GEN.1.1 ", "01001001\t").replace("MRK.1.2 ", "41001002\t"),
+        VERSES.replace("GEN.1.1 ", "Gen\t1\t1\t").replace("MRK.1.2 ", "Mar\t1\t2\t"),
+        VERSES.replace("GEN.1.1 ", "Gen|1|1|").replace("MRK.1.2 ", "Mark|1|2|"),
     ],
 )
 def test_verses_are_read_however_they_were_saved(tmp_path, content):
@@ -88,8 +93,24 @@ def test_faulty_texts_are_explained_with_their_line(tmp_path, content, line, mes
 
 
 def test_books_may_be_written_out(tmp_path):
-    content = "1 Kings 1:1 Now king David\nSong of Solomon 2:1 I am the rose\n"
-    assert align(*written(tmp_path, {"a": content, "b": content})).bitext.ids == ["1Kings.1.1", "SongofSolomon.2.1"]
+    content = "Génesis 1:1 En el principio\n1 Kings 1:1 Now king David\nSong of Solomon 2:1 I am the rose\n"
+    assert align(*written(tmp_path, {"a": content, "b": content})).bitext.ids == ["Génesis.1.1", "1KI.1.1", "SNG.2.1"]
+
+
+def test_a_book_under_another_name_is_reported(tmp_path):
+    written(tmp_path, {"a.txt": VERSES, "b.txt": VERSES.replace("MRK", "Marcos")})
+    assert ("MRK in a", "Marcos in b") in [note.items for note in open_recipe(make_recipe([tmp_path])).document.notes]
+
+
+@pytest.mark.parametrize("row", ["seq{}\t1\t20\tkinase", "1234567{}\tE. coli", "4000100{}\t40001009\t1e-5"])
+def test_tables_are_not_taken_for_verses(tmp_path, row):
+    [file] = gather(written(tmp_path, {"table.tsv": "\n".join(map(row.format, range(5)))}))
+    assert format_of(file) is None
+
+
+def test_merged_verses_of_the_ebible_corpus_are_skipped(tmp_path):
+    files = {"a": "one\ntwo three\n<range>\nfour\n", "b": "uno\ndos\ntres\ncuatro\n"}
+    assert align(*written(tmp_path, files)).bitext.ids == ["1", "4"]
 
 
 def test_line_parallel_texts_are_joined_by_line_and_need_one_length(tmp_path):

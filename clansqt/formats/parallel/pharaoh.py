@@ -9,8 +9,7 @@ import numpy as np
 from clansqt.core.errors import UserError
 from clansqt.formats.atomic import replacing
 from clansqt.formats.files import InputFile
-from clansqt.formats.parallel.recognising import VERSE_ID
-from clansqt.formats.parallel.verses import VerseReader
+from clansqt.formats.parallel.verse_ids import split_id
 from clansqt.model.parallel import Bitext, OutsideLinks, Translation, lines_of
 from clansqt.model.tokens import bitext_of
 
@@ -21,24 +20,24 @@ Line = tuple[int, str]
 
 
 def read_pharaoh(
-    files: Sequence[tuple[InputFile, bool]], first: Translation, second: Translation, ids: VerseReader | None
+    files: Sequence[tuple[InputFile, bool]], first: Translation, second: Translation, has_ids: bool
 ) -> OutsideLinks:
-    """Each file comes with whether it names the second text's word first. Line-parallel texts have no `ids`.
+    """Each file comes with whether it names the second text's word first.
 
     Lines that start with ids count clansqt's words. So do bare lines for verse files, which follow the
     verses of `write_bitext`. Bare lines for line-parallel texts count what stands between white space.
     """
     contents = [lines_of(file.text) for file, _ in files]
-    labelled = [any(_label(line, ids)[0] for line in lines[:20]) for lines in contents]
+    labelled = [any(_label(line, has_ids)[0] for line in lines[:20]) for lines in contents]
     if labelled[0] != labelled[-1]:
         raise UserError(f"Either both this file and {files[0][0].name} need verse ids, or neither.", files[1][0].path)
-    if ids or labelled[0]:
+    if has_ids or labelled[0]:
         bitext = bitext_of(first, second)
     else:
         bitext = Bitext(first.ids, *([line.split() for line in text.text.split("\n")] for text in (first, second)))
 
     by_verse = [
-        _by_label(file, lines, bitext, ids) if labelled[0] else _by_place(file, lines, bitext, ids)
+        _by_label(file, lines, bitext, has_ids) if labelled[0] else _by_place(file, lines, bitext, has_ids)
         for (file, _), lines in zip(files, contents, strict=True)
     ]
     bitext = bitext.only([place for place, id in enumerate(bitext.ids) if all(id in each for each in by_verse)])
@@ -64,19 +63,19 @@ def read_pharaoh(
     return OutsideLinks(bitext, directions)
 
 
-def _label(line: str, ids: VerseReader | None) -> tuple[str | None, str]:
-    if ids and (found := VERSE_ID.match(line)):
-        return ids.id_of(found), line[found.end() :]
-    if not ids and (found := re.match(r"\s*(\d+)(?:\s|$)", line)):
+def _label(line: str, has_ids: bool) -> tuple[str | None, str]:
+    if has_ids:
+        return split_id(line)
+    if found := re.match(r"\s*(\d+)(?:\s|$)", line):
         return found[1], line[found.end() :]
     return None, line
 
 
-def _by_label(file: InputFile, lines: list[str], bitext: Bitext, ids: VerseReader | None) -> dict[str, Line]:
+def _by_label(file: InputFile, lines: list[str], bitext: Bitext, has_ids: bool) -> dict[str, Line]:
     found: dict[str, Line] = {}
     shared = set(bitext.ids)
     for number, line in enumerate(lines, 1):
-        verse, links = _label(line, ids)
+        verse, links = _label(line, has_ids)
         if verse in found:
             raise UserError(f"The verse id {verse} is already on line {found[verse][0]}.", file.path, number)
         if verse in shared:
@@ -86,10 +85,10 @@ def _by_label(file: InputFile, lines: list[str], bitext: Bitext, ids: VerseReade
     return found
 
 
-def _by_place(file: InputFile, lines: list[str], bitext: Bitext, ids: VerseReader | None) -> dict[str, Line]:
+def _by_place(file: InputFile, lines: list[str], bitext: Bitext, has_ids: bool) -> dict[str, Line]:
     count = len(bitext.ids)
     if len(lines) < count or "".join(lines[count:]).strip():
-        advice = " `clansqt align --words` writes the verses for an aligner to read." if ids else ""
+        advice = " `clansqt align --words` writes the verses for an aligner to read." if has_ids else ""
         raise UserError(f"There are {len(lines):,} lines of links for {count:,} verses.{advice}", file.path)
     return dict(zip(bitext.ids, enumerate(lines, 1), strict=False))
 

@@ -6,17 +6,12 @@ from pathlib import PurePath
 from typing import Literal
 
 from clansqt.formats.files import InputFile
+from clansqt.formats.parallel.verse_ids import is_surely_verse, split_id
 from clansqt.formats.reader import Files
 
 Format = Literal["verses", "xml", "giza", "pharaoh"]
 LINK_FORMATS = ("giza", "pharaoh")
 
-VERSE_ID = re.compile(
-    r"""\s*"?(?:b\.)?(?P<book>(?:\d[ ]?)?[A-Za-z][A-Za-z0-9]*(?:[ ]of[ ][A-Za-z]+)?)
-    [. ]0*(?P<chapter>\d+)[.:]0*(?P<verse>\d+[a-z]?(?:-\d+)?)"?(?:[\s,;]|$)""",
-    re.VERBOSE,
-)
-"""GEN.1.1, b.GEN.1.1, GEN 1:1 or 1 Kings 1:1 at the start of a line, and what parts it from the text."""
 _LINKS = re.compile(r"\d+-\d+(?:\s+\d+-\d+)*")
 _NUMBERS = re.compile(r"[-+.,;eE\s]*\d[-+.,;eE\d\s]*")
 _SAMPLED_LINES = 40
@@ -31,14 +26,13 @@ def format_of(file: InputFile) -> Format | None:
     lines = [line for line in head.splitlines() if line.strip(" \t,;") and not line.startswith("#")]
     # The head may end inside a line.
     lines = lines[:_SAMPLED_LINES] if file.start.endswith(b"\n") or len(lines) < 3 else lines[:-1][:_SAMPLED_LINES]
-    ids = [VERSE_ID.match(line) for line in lines]
-    rests = [(line[found.end() :] if found else line).strip() for line, found in zip(lines, ids, strict=True)]
+    rests = [split_id(line)[1].strip() for line in lines]
     if 2 * sum(bool(_LINKS.fullmatch(rest)) for rest in rests) > sum(map(bool, rests)):
         return "pharaoh"
     # Items of an edge list or a matrix may have names like verse ids.
     verses = sum(
-        bool(found and not VERSE_ID.match(rest) and not _NUMBERS.fullmatch(rest))
-        for found, rest in zip(ids, rests, strict=True)
+        is_surely_verse(line) and not split_id(rest)[0] and not _NUMBERS.fullmatch(rest)
+        for line, rest in zip(lines, rests, strict=True)
     )
     return "verses" if 2 * verses > len(lines) else None
 

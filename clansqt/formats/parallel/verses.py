@@ -1,82 +1,78 @@
 """Verse files, with a line `GEN.1.1 text` for each verse, and the XML of the Bible corpus."""
 
-import re
-from collections.abc import Iterable, Iterator
-from sys import intern
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from xml.parsers import expat
 
 from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile
-from clansqt.formats.parallel.recognising import VERSE_ID
+from clansqt.formats.parallel.verse_ids import split_id
 from clansqt.model.parallel import Translation, lines_of
 from clansqt.model.recipe import Note
 
-_USFM_CODES = {
-    "SON": "SNG", "EZE": "EZK", "JOE": "JOL", "NAH": "NAM", "MAR": "MRK", "JOH": "JHN", "PHI": "PHP",
-    "JAM": "JAS", "1JO": "1JN", "2JO": "2JN", "3JO": "3JN",
-}  # fmt: skip
-"""For the books that the Bible corpus names otherwise."""
+
+def read_verse_lines(file: InputFile, name: str, notes: list[Note]) -> Translation:
+    verses: list[tuple[int, str, str]] = []
+    heading = []
+    for number, line in enumerate(lines_of(file.text), 1):
+        verse, text = split_id(line)
+        if verse:
+            verses.append((number, verse, text))
+        elif not line.replace(",", "").replace(";", "").strip() or line.startswith("#"):
+            continue
+        elif verses:
+            raise UserError(
+                f"The line starts with “{line[:30]}”, not with a verse id such as GEN.1.1. "
+                "Keep each verse on one line, and start comments with #.",
+                file.path,
+                number,
+            )
+        else:
+            heading.append(line[:80])
+    if heading:
+        notes.append(Note(f"Lines before the first verse of {file.name} were skipped.", tuple(heading)))
+    return _translation(file, name, verses)
 
 
-class VerseReader:
-    """Reads the texts of one corpus. A book is spelt as it was first met, whatever its case later."""
+def read_verse_xml(file: InputFile, name: str) -> Translation:
+    parser = expat.ParserCreate()
+    verses: list[tuple[int, str, list[str]]] = []
+    open_elements: list[bool] = []
 
-    def __init__(self) -> None:
-        self.notes: list[Note] = []
-        self._books = dict(_USFM_CODES)
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        open_elements.append(tag == "seg" and attributes.get("type", "verse") == "verse")
+        if open_elements[-1]:
+            verse, rest = split_id(attributes.get("id", ""))
+            if not verse or rest:
+                raise UserError("This verse has no id such as b.GEN.1.1.", file.path, parser.CurrentLineNumber)
+            verses.append((parser.CurrentLineNumber, verse, []))
+            parser.CharacterDataHandler = verses[-1][2].append
 
-    def id_of(self, found: re.Match[str]) -> str:
-        book, chapter, verse = found.groups()
-        book = book.replace(" ", "")
-        return intern(f"{self._books.setdefault(book.upper(), book)}.{chapter}.{verse}")
+    def end(tag: str) -> None:
+        if open_elements.pop():
+            parser.CharacterDataHandler = None
 
-    def read_lines(self, file: InputFile, name: str) -> Translation:
-        return _translation(file, name, self._lines(file))
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    try:
+        parser.Parse(file.text.lstrip(), True)
+    except expat.ExpatError as error:
+        raise UserError(f"The XML is damaged: {expat.ErrorString(error.code)}.", file.path, error.lineno) from error
+    return _translation(file, name, ((line, id, " ".join("".join(parts).split())) for line, id, parts in verses))
 
-    def _lines(self, file: InputFile) -> Iterator[tuple[int, str, str]]:
-        heading, started = [], False
-        for number, line in enumerate(lines_of(file.text), 1):
-            if found := VERSE_ID.match(line):
-                started = True
-                yield number, self.id_of(found), line[found.end() :].strip()
-            elif not line.replace(",", "").replace(";", "").strip() or line.startswith("#"):
-                continue
-            elif started:
-                raise UserError(
-                    f"The line starts with “{line[:30]}”, not with a verse id such as GEN.1.1. "
-                    "Keep each verse on one line, and start comments with #.",
-                    file.path,
-                    number,
-                )
-            else:
-                heading.append(line[:80])
-        if heading:
-            self.notes.append(Note(f"Lines before the first verse of {file.name} were skipped.", tuple(heading)))
 
-    def read_xml(self, file: InputFile, name: str) -> Translation:
-        parser = expat.ParserCreate()
-        verses: list[tuple[int, str, list[str]]] = []
-        open_elements: list[bool] = []
-
-        def start(tag: str, attributes: dict[str, str]) -> None:
-            open_elements.append(tag == "seg" and attributes.get("type", "verse") == "verse")
-            if open_elements[-1]:
-                if not (found := VERSE_ID.fullmatch(attributes.get("id", ""))):
-                    message = "This verse has no id such as b.GEN.1.1."
-                    raise UserError(message, file.path, parser.CurrentLineNumber)
-                verses.append((parser.CurrentLineNumber, self.id_of(found), []))
-                parser.CharacterDataHandler = verses[-1][2].append
-
-        def end(tag: str) -> None:
-            if open_elements.pop():
-                parser.CharacterDataHandler = None
-
-        parser.StartElementHandler, parser.EndElementHandler = start, end
-        try:
-            parser.Parse(file.text.lstrip(), True)
-        except expat.ExpatError as error:
-            raise UserError(f"The XML is damaged: {expat.ErrorString(error.code)}.", file.path, error.lineno) from error
-        return _translation(file, name, ((line, id, " ".join("".join(parts).split())) for line, id, parts in verses))
+def unshared_books(translations: Sequence[Translation]) -> list[Note]:
+    """A book under another name would otherwise drop out unnoticed."""
+    books = [dict.fromkeys(verse.partition(".")[0] for verse in each.ids) for each in translations]
+    holders = Counter(book for own in books for book in own)
+    alone = tuple(
+        f"{book} in {each.name}"
+        for each, own in zip(translations, books, strict=True)
+        for book in own
+        if holders[book] == 1
+    )
+    if not alone or len(translations) < 2:
+        return []
+    return [Note("Books that only one text has are not compared. Do the others name them otherwise?", alone)]
 
 
 def _translation(file: InputFile, name: str, verses: Iterable[tuple[int, str, str]]) -> Translation:
