@@ -2,6 +2,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from scipy.spatial import KDTree
 
 from clansqt.analysis.clusters.cohesion import cohesion
 from clansqt.analysis.clusters.graph import Clusters
@@ -43,6 +44,14 @@ def test_a_ring_of_cliques_is_not_merged_in_pairs():
     inside = [(5 * k + i, 5 * k + j, 1) for k in range(100) for i, j in combinations(range(5), 2)]
     ring = [(5 * k, (5 * k + 6) % 500, 1) for k in range(100)]
     assert members(with_clusters(attractions(500, inside + ring))) == np.arange(500).reshape(100, 5).tolist()
+
+
+def test_a_drawn_out_family_does_not_crumble():
+    """Modularity cuts it into a dozen pieces. Looking inside those again and again would leave sixty."""
+    points = np.random.default_rng(0).normal(size=(1500, 3))
+    nearest = KDTree(points).query(points, 11)[1][:, 1:].tolist()
+    links = {(min(i, j), max(i, j), 1) for i, partners in enumerate(nearest) for j in partners}
+    assert len(members(with_clusters(attractions(1500, sorted(links))))) < 25
 
 
 def test_resolution_sets_the_number_of_clusters():

@@ -2,6 +2,7 @@
 
 Modularity merges small families in a large map, however weak the edge between them. So each cluster is
 clustered again on its own, at a resolution so low that only parts that are barely linked come apart.
+That alone would crumble a sparse or drawn-out family, so parts without a clear border are joined again.
 """
 
 from collections.abc import Callable
@@ -11,6 +12,8 @@ from functools import partial
 import numpy as np
 from graspologic_native import leiden_csr
 from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from clansqt.analysis.clusters.graph import Clusters, Graph, graph_of, kept
 from clansqt.analysis.clusters.settings import ClusterSettings
@@ -20,6 +23,8 @@ from clansqt.model.edges import Edges
 
 _BARELY_LINKED = 0.3
 """Two parts come apart if the edges between them, as shares of each one's attraction, sum to less."""
+_TORN = 0.2
+"""A node is torn if this share of its attraction leaves its part."""
 
 
 def leiden(edges: Edges, settings: ClusterSettings) -> Clusters:
@@ -37,11 +42,36 @@ def leiden(edges: Edges, settings: ClusterSettings) -> Clusters:
         )
         split = partial(_parts, graph, np.append(0, np.cumsum(clusters.sizes)), resolution, settings.seed)
         blocks = in_blocks("Looking inside the clusters", len(clusters), 1 + len(clusters) // 200, split)
-        parts = np.concatenate([each for block in blocks for each in block])
-        is_open[clusters.members] = np.bincount(clusters.owners, parts)[clusters.owners] > 0
-        labels[clusters.members] = np.repeat(np.cumsum(clusters.sizes) - clusters.sizes, clusters.sizes) + parts
+        parts = np.repeat(np.cumsum(clusters.sizes) - clusters.sizes, clusters.sizes)
+        parts += np.concatenate([each for block in blocks for each in block])
+        parts = _mended(edges, parts[places])
+        is_open = np.bincount(parts)[parts] < np.bincount(labels)[labels]
+        labels = parts
     _, lowest, numbers = np.unique(labels, return_index=True, return_inverse=True)
     return Clusters.of_labels(lowest[numbers], settings.min_size)
+
+
+def _mended(edges: Edges, parts: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Each node's part, after joining those whose torn nodes are linked with a whole node's attraction."""
+    strengths = _strengths(edges)
+    cut = kept(edges, parts[edges.first] != parts[edges.second])
+    is_torn = _strengths(cut) >= _TORN * strengths
+    seam = kept(cut, is_torn[cut.first] & is_torn[cut.second])
+    ends = np.sort([parts[seam.first], parts[seam.second]], axis=0)
+    seams = coo_array((seam.attraction, tuple(ends)), (edges.size, edges.size))
+    seams.sum_duplicates()
+    one, other = seams.coords
+    volumes, sizes = np.bincount(parts, strengths), np.bincount(parts)
+    seams.data *= seams.data >= (volumes[one] + volumes[other]) / (sizes[one] + sizes[other])
+    seams.eliminate_zeros()
+    joined: NDArray[np.intp] = connected_components(seams, directed=False)[1].astype(np.intp)
+    return joined[parts]
+
+
+def _strengths(edges: Edges) -> NDArray[np.number]:
+    """Each node's summed attraction."""
+    as_first, as_second = (np.bincount(ends, edges.attraction, edges.size) for ends in (edges.first, edges.second))
+    return as_first + as_second
 
 
 def _cancellably(work: Callable[[], NDArray[np.intp]]) -> NDArray[np.intp]:
