@@ -32,7 +32,10 @@ class Separation:
 
     @property
     def verdict(self) -> str:
-        return f"Ratio {self.ratio:.4f}, p = {np.format_float_positional(self.p, 4, fractional=False, trim='-')}"
+        """If no shuffle did as well, only a bound on p is known."""
+        bound = 1 / len(self.shuffled)
+        sign, p = ("<", bound) if self.p < bound < 1 else ("=", self.p)
+        return f"Ratio {self.ratio:.4f}, p {sign} {np.format_float_positional(p, 4, fractional=False, trim='-')}"
 
     @property
     def summary(self) -> str:

@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> None:
 
         write_fasta_by_group(document, path)
     elif picture_kind(path):
-        export_figure(document, path, view, **figure)
+        print_notes(export_figure(document, path, view, **figure))
         print_notes(note for note in notes_of(document, view) if note.items)
     elif view == "map":
         print_notes(save(document, path))

@@ -32,5 +32,6 @@ def show_about(parent: QWidget) -> None:
         "<p><b>Please cite</b> CLANS for the map, and the papers whose measures you use:</p>"
         f"<ul>{''.join(f'<li>{escape(each)}</li>' for each in _CITATIONS)}</ul>"
         "<p>clansqt's own code is under the MIT licence. It uses Qt and PySide6 "
-        f"under the GNU LGPL, version 3. Installers list all licences in LICENCES.txt.</p><p>{'<br>'.join(details)}</p>",
+        "under the GNU LGPL, version 3. Installers list all licences in LICENCES.txt.</p>"
+        f"<p>{'<br>'.join(details)}</p>",
     )

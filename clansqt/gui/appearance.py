@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QWidget
 
 from clansqt.core.settings import Settings, option
 from clansqt.gui.controls import Section
 from clansqt.gui.edge_shades import EdgeShades
-from clansqt.gui.forms import DocumentForm, SettingsForm
+from clansqt.gui.forms import DocumentForm, SettingsForm, align_labels
 from clansqt.gui.shell import Shell
 from clansqt.gui.widgets import STRETCH, button, column
 from clansqt.gui.workbench import Workbench
@@ -73,15 +73,9 @@ class AppearancePanel(QWidget):
             "View": Section("Legend, background and more", view),
         }
         self.setLayout(column(*self.sections.values(), self.reset, STRETCH, margin=10))
-        self._align([*forms, self.scale])
+        align_labels(*forms, self.scale)
         workbench.changed.connect(self._follow)
         self._follow(frozenset({"style"}))
-
-    def _align(self, forms: list[SettingsForm]) -> None:
-        labels = [label for form in forms for label in form.findChildren(QLabel) if not label.wordWrap()]
-        widest = max(label.sizeHint().width() for label in labels)
-        for label in labels:
-            label.setMinimumWidth(widest)
 
     def _follow(self, changed: frozenset[str]) -> None:
         if changed.isdisjoint({"style", "attributes", "names"}):

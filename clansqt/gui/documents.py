@@ -12,7 +12,7 @@ from clansqt.core.examples import RESOURCES, examples
 from clansqt.gui.commands import Command
 from clansqt.gui.file_dialogs import ask_folder, ask_open_paths, ask_save_path
 from clansqt.gui.jobs import Job
-from clansqt.gui.preferences import add_recent_file, recent_files
+from clansqt.gui.preferences import add_recent_file, recent_files, set_preference
 from clansqt.gui.shell import Shell
 from clansqt.gui.widgets import plain_menu_text
 from clansqt.model.document import Document
@@ -142,7 +142,7 @@ class Documents(QObject):
 
     def _export_values(self) -> None:
         document = self._workbench.document
-        if path := ask_save_path(self._shell, "Export the pair values", _VALUE_FORMATS):
+        if path := ask_save_path(self._shell, "Export the pair values", _VALUE_FORMATS, "values"):
             self._workbench.write(path, lambda: _save(document, path))
 
     def _ask(self, question: str, buttons: QMessageBox.StandardButton, default: QMessageBox.StandardButton) -> int:
@@ -159,6 +159,7 @@ class Documents(QObject):
             self._workbench.path = None
         elif len(self._asked_for) == 1:
             add_recent_file(self._asked_for[0])
+            set_preference("folder", str(self._asked_for[0].absolute().parent))
         self._asked_for = ()
         self._stamp = _stamp(path) if path else None
 

@@ -15,11 +15,14 @@ from clansqt.gui.icons import icon
 from clansqt.gui.widgets import button, row
 from clansqt.model.arrays import Colour
 from clansqt.model.document import Document
+from clansqt.model.groups import palette_colour
 
 Submit = Callable[[Callable[[], Any]], None]
 """Takes a function that reads the editor's value, and may raise UserError."""
 
 _LARGEST_COUNT = 2**31 - 1
+_GREYS = (0, 48, 88, 128, 160, 192, 224, 255)
+_SWATCHES = [*map(palette_colour, range(40)), *((grey, grey, grey, 255) for grey in _GREYS)]
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,9 @@ def parse_number(text: str) -> float:
 
 
 def pick_colour(parent: QWidget, title: str, start: Colour | None) -> Colour | None:
+    # The dialog's swatches are numbered down its six lines; the palette should read across them.
+    for index, swatch in enumerate(_SWATCHES):
+        QColorDialog.setStandardColor(index % 8 * 6 + index // 8, QColor(*swatch))
     with_alpha = QColorDialog.ColorDialogOption.ShowAlphaChannel
     picked = QColorDialog.getColor(QColor(*start or (128, 128, 128)), parent, title, with_alpha)
     return (picked.red(), picked.green(), picked.blue(), picked.alpha()) if picked.isValid() else None

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from clansqt.core.errors import UserError
 from clansqt.gui.canvas import active_view
 from clansqt.gui.commands import Command
+from clansqt.gui.figure_preview import Export, FigureDialog
 from clansqt.gui.file_dialogs import ask_save_path
 from clansqt.gui.shell import Shell
 from clansqt.model.figure import Figure
@@ -36,7 +37,7 @@ def install(shell: Shell) -> None:
 class _Figures:
     def __init__(self, shell: Shell):
         self._shell = shell
-        self._figure, self._kind = Figure(width=180, unit="mm"), ".pdf"
+        self._figure, self._export = Figure(width=180, unit="mm"), Export()
 
     def _shot(self) -> "Shot":
         view = active_view(self._shell)
@@ -46,17 +47,20 @@ class _Figures:
         return replace(view.shot, source=view.feed.scene or view.shot.source, viewpoint=view.viewpoint())
 
     def export(self) -> None:
-        from clansqt.gui.figure_preview import FigureDialog
         from clansqt.workflows.figures import PICTURE_KINDS, write_scene
 
         shell, shot = self._shell, self._shot()
-        dialog = FigureDialog(shell, shot, self._figure, self._kind)
+        dialog = FigureDialog(shell, shot, self._figure, self._export)
         accepted = dialog.exec()
-        self._figure, self._kind = dialog.figure, dialog.kind
+        figure, export = self._figure, self._export = dialog.figure, dialog.choices.settings
         dialog.deleteLater()
-        kinds = {self._kind: PICTURE_KINDS[self._kind], **PICTURE_KINDS}
-        if accepted and (path := ask_save_path(shell, "Export the figure", kinds)):
-            shell.workbench.write(path, partial(write_scene, shot.source, path, self._figure, shot.viewpoint))
+        kinds = {export.kind: PICTURE_KINDS[export.kind], **PICTURE_KINDS}
+        if accepted and (path := ask_save_path(shell, "Export the figure", kinds, shell.active_view)):
+
+            def work() -> None:
+                write_scene(shot.source, path, figure, export.seen(shot))
+
+            shell.workbench.write(path, work)
 
     def copy(self) -> None:
         from clansqt.render.figure import page_image
@@ -68,9 +72,8 @@ class _Figures:
             QApplication.clipboard().setImage(image)
             workbench.tell(f"Copied the figure, {image.width():,} × {image.height():,} pixels")
 
-        workbench.jobs.start(
-            "Copying the figure", lambda: page_image(lay_out(shot.source, figure, shot.viewpoint)), paste
-        )
+        seen = self._export.seen(shot)
+        workbench.jobs.start("Copying the figure", lambda: page_image(lay_out(shot.source, figure, seen)), paste)
 
     def print(self) -> None:
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter

@@ -1,26 +1,45 @@
 """The dialog that sets a figure's size and kind, beside a preview."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QSpinBox, QWidget
 
 from clansqt.core.errors import UserError
-from clansqt.gui.controls import Choice
-from clansqt.gui.forms import SettingsForm
+from clansqt.core.settings import Settings, option
+from clansqt.core.wording import counted
+from clansqt.gui.forms import SettingsForm, align_labels
 from clansqt.gui.jobs import Latest
 from clansqt.gui.shell import Shell
 from clansqt.gui.widgets import STRETCH, column, named, plain_label, row
+from clansqt.model.camera import Camera
 from clansqt.model.figure import MILLIMETRES_AN_INCH, Figure
 from clansqt.render.figure import page_image, rasterised_kinds
 from clansqt.render.page import Page, lay_out
 from clansqt.scene.layers import Markers
-from clansqt.scene.shot import Shot
+from clansqt.scene.shot import Shot, Viewpoint
 from clansqt.workflows.figures import PICTURE_KINDS, VECTOR_KINDS
 
 _SMALLEST_LEGIBLE_POINTS = 5
+
+
+@dataclass(frozen=True)
+class Export(Settings):
+    """What the dialog asks beyond the `Figure`."""
+
+    kind: str = option(".pdf", "Format", "PDF and SVG stay editable.", choices=PICTURE_KINDS)
+    layout: str = option(
+        "screen",
+        "Layout",
+        "As on screen, the view is only enlarged. For the page, it is drawn anew with text at 7 points, "
+        "whatever the window's size, and without the selection; a tree gets a line for each name.",
+        choices={"screen": "As on screen", "page": "For the page"},
+    )
+
+    def seen(self, shot: Shot) -> Viewpoint | Camera:
+        return shot.viewpoint if self.layout == "screen" else shot.viewpoint.camera
 
 
 class Preview(QWidget):
@@ -48,7 +67,7 @@ class Preview(QWidget):
 
 
 class FigureDialog(QDialog):
-    def __init__(self, shell: Shell, shot: Shot, figure: Figure, kind: str):
+    def __init__(self, shell: Shell, shot: Shot, figure: Figure, export: Export):
         super().__init__(shell)
         self.setWindowTitle("Export figure")
         self.figure = figure
@@ -57,20 +76,15 @@ class FigureDialog(QDialog):
         self.facts = plain_label(role="hint")
         self.form = SettingsForm(figure)
         self.form.set_shown("caption", bool(shot.source.caption))
-        self.kinds = Choice("Format")
-        for suffix, name in PICTURE_KINDS.items():
-            self.kinds.addItem(name, suffix)
-        self.kinds.setCurrentIndex(self.kinds.findData(kind))
-        rows = self.form.layout()
-        assert isinstance(rows, QFormLayout)
-        rows.insertRow(0, "Format", self.kinds)
+        self.choices = SettingsForm(export)
+        align_labels(self.choices, self.form)
 
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.export = buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
         self.export.setProperty("primary", True)
         side = QWidget()
         side.setFixedWidth(max(260, self.form.sizeHint().width()))
-        side.setLayout(column(self.form, self.facts, STRETCH, buttons))
+        side.setLayout(column(self.choices, self.form, self.facts, STRETCH, buttons))
         layout = row(self.preview, side)
         layout.setSpacing(14)
         self.setLayout(column(layout, margin=14))
@@ -78,12 +92,8 @@ class FigureDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.finished.connect(self._drawing.cancel)
-        self.kinds.activated.connect(self._refresh)
+        self.choices.edited.connect(self._refresh)
         self.form.edited.connect(self._refresh)
-
-    @property
-    def kind(self) -> str:
-        return str(self.kinds.currentData())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Enter in a field updates the preview, and must not close the dialog.
@@ -98,18 +108,20 @@ class FigureDialog(QDialog):
         figure = self.form.settings
         if figure.unit != self.figure.unit:
             figure = self.figure.in_unit(figure.unit)
-        opaque = self.kind == ".jpg"
+        opaque = self.choices.settings.kind == ".jpg"
         self.figure = replace(figure, transparent=figure.transparent and not opaque)
         self.form.show_settings(self.figure)
         self.form.editors["transparent"].widget.setEnabled(not opaque)
         room = self.preview.size() * self.devicePixelRatioF()
         self._drawing.cancel()
-        self._drawing.request(partial(_drawn, self._shot, self.figure, room), self._show, self._refuse)
+        self._drawing.request(
+            partial(_drawn, self._shot, self.figure, self.choices.settings, room), self._show, self._refuse
+        )
 
-    def _show(self, drawn: tuple[Page, QImage]) -> None:
-        page, self.preview.image = drawn
+    def _show(self, drawn: tuple[str, QImage]) -> None:
+        facts, self.preview.image = drawn
         self.preview.update()
-        self.facts.setText(_facts(page, self.kind))
+        self.facts.setText(facts)
         self.export.setEnabled(True)
 
     def _refuse(self, error: Exception) -> None:
@@ -119,18 +131,25 @@ class FigureDialog(QDialog):
         self.export.setEnabled(False)
 
 
-def _drawn(shot: Shot, figure: Figure, room: QSize) -> tuple[Page, QImage]:
-    page = lay_out(shot.source, figure, shot.viewpoint)
-    return page, page_image(page, page.density * min(room.width() / page.width, room.height() / page.height, 1))
+def _drawn(shot: Shot, figure: Figure, export: Export, room: QSize) -> tuple[str, QImage]:
+    page = lay_out(shot.source, figure, export.seen(shot))
+    shrinking = min(room.width() / page.width, room.height() / page.height, 1)
+    return _facts(page, export), page_image(page, page.density * shrinking)
 
 
-def _facts(page: Page, kind: str) -> str:
+def _facts(page: Page, export: Export) -> str:
+    kind, as_on_screen = export.kind, export.layout == "screen"
     width, height = (each * MILLIMETRES_AN_INCH for each in page.inches)
     facts = [
         f"{width:.0f} × {height:.0f} mm" + ("" if kind in VECTOR_KINDS else f", {page.width:,} × {page.height:,} px")
     ]
     advice = " Journals ask for 5 or more: raise Magnify." if page.label_points < _SMALLEST_LEGIBLE_POINTS else ""
     facts.append(f"Labels print at {page.label_points:.1f} points.{advice}")
+    if unnamed := len(page.shot.unnamed()):
+        remedy = "Try the layout “For the page”, or" if as_on_screen else "Make the figure larger, or"
+        facts.append(f"{counted(unnamed, 'name has', 'names have')} no room. {remedy} lower Magnify.")
+    if len(page.shot.viewpoint.selection):
+        facts.append("The selection is marked in the figure.")
     if kind in VECTOR_KINDS and (kinds := rasterised_kinds(page.shot)):
         what = "edges and points" if Markers in kinds else "edges"
         facts.append(f"The many {what} become one image of {page.figure.dpi} dpi; the rest stays editable.")

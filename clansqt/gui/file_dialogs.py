@@ -22,14 +22,17 @@ def ask_folder(shell: Shell, title: str) -> Path | None:
     return next(iter(_chosen(dialog)), None)
 
 
-def ask_save_path(shell: Shell, title: str, kinds: dict[str, str], name: str | None = None) -> Path | None:
-    """`kinds` maps suffixes to descriptions, as {".png": "PNG image"}. The path ends in one of them."""
+def ask_save_path(shell: Shell, title: str, kinds: dict[str, str], part: str = "") -> Path | None:
+    """`kinds` maps suffixes to descriptions, as {".png": "PNG image"}. The path ends in one of them.
+
+    The suggested name is the document's, followed by `part`.
+    """
     filters = {f"{description} (*{suffix})": suffix for suffix, description in kinds.items()}
     dialog = _dialog(shell, title, ";;".join(filters))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    dialog.selectFile((name or Path(shell.workbench.title).stem) + next(iter(kinds)))
+    dialog.selectFile(f"{Path(shell.workbench.title).stem} {part}".strip() + next(iter(kinds)))
     path = next(iter(_chosen(dialog)), None)
     if path is None or path.suffix.lower() in kinds:
         return path
@@ -42,7 +45,7 @@ def ask_save_path(shell: Shell, title: str, kinds: dict[str, str], name: str | N
 
 
 def _dialog(shell: Shell, title: str, kinds: str) -> QFileDialog:
-    return QFileDialog(shell, title, preference("folder", ""), kinds)
+    return QFileDialog(shell, title, preference("folder", str(Path.home())), kinds)
 
 
 def _chosen(dialog: QFileDialog) -> list[Path]:

@@ -27,7 +27,7 @@ class SettingsForm(QWidget):
         super().__init__()
         self.settings: Any = settings
         self.editors: dict[str, Editor] = {}
-        self._labels: dict[str, QWidget] = {}
+        self.labels: dict[str, QWidget] = {}
         self._problem = plain_label(role="hint", wrap=not horizontal)
         layout = QHBoxLayout(self) if horizontal else QFormLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -40,8 +40,8 @@ class SettingsForm(QWidget):
                 editor.widget.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
             parts = [editor.widget]
             if not isinstance(editor.widget, QCheckBox):
-                self._labels[name] = plain_label(option.label, wrap=False)
-                parts.insert(0, self._labels[name])
+                self.labels[name] = plain_label(option.label, wrap=False)
+                parts.insert(0, self.labels[name])
             for part in parts:
                 part.setToolTip(plain_tip(option.help))
             _add_row(layout, parts)
@@ -66,7 +66,7 @@ class SettingsForm(QWidget):
             layout.setRowVisible(widget, shown)
         else:
             widget.setVisible(shown)
-            self._labels.get(name, widget).setVisible(shown)
+            self.labels.get(name, widget).setVisible(shown)
 
     def _submit(self, name: str, read: Callable[[], Any]) -> None:
         before = self.settings
@@ -79,6 +79,14 @@ class SettingsForm(QWidget):
         self.show_settings(self.settings)
         if self.settings != before:
             self.edited.emit(name, getattr(self.settings, name))
+
+
+def align_labels(*forms: SettingsForm) -> None:
+    """So that the fields of forms above each other start at one line."""
+    labels = [label for form in forms for label in form.labels.values()]
+    widest = max(label.sizeHint().width() for label in labels)
+    for label in labels:
+        label.setMinimumWidth(widest)
 
 
 def _add_row(layout: QHBoxLayout | QFormLayout, parts: list[QWidget]) -> None:

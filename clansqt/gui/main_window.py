@@ -9,6 +9,7 @@ from PySide6.QtCore import QByteArray, QSize, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication
 
+from clansqt.gui.commands import Command
 from clansqt.gui.preferences import preference, set_preference
 from clansqt.gui.shell import Shell
 from clansqt.gui.theme import apply_theme
@@ -39,6 +40,10 @@ FEATURES = (
 )
 """Modules of this package, each with `install(shell)`."""
 
+_USUAL_SIZE = QSize(1440, 900)
+_FRAME = QSize(16, 48)
+"""Room for the title bar and borders, whose size is unknown until the window shows."""
+
 
 class MainWindow(Shell):
     first_painted = Signal()
@@ -55,7 +60,7 @@ class MainWindow(Shell):
         self.welcome.chosen.connect(self.open_paths)
         self.pages.setCurrentIndex(self.pages.addWidget(self.welcome))
         if not self.restoreGeometry(preference("geometry", QByteArray())):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+            self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
 
     def install_features(self) -> None:
         if self._installed:
@@ -70,6 +75,13 @@ class MainWindow(Shell):
         self.documents = Documents(self)
         for name in FEATURES:
             import_module(f"clansqt.gui.{name}").install(self)
+        self.add_commands(
+            Command(
+                "view.no_panels", "Hide the panels", "View", self._toggle_panels, "F9", "mdi6.arrow-expand-horizontal",
+                "Give the map and the views the whole window.", checked=lambda: not self._open_panels,
+                section=90, toolbar=80,
+            )
+        )  # fmt: skip
         self.welcome.fill(self)
         QApplication.styleHints().colorSchemeChanged.connect(self.follow_theme)
 
@@ -82,10 +94,28 @@ class MainWindow(Shell):
 
     def _show_document(self) -> None:
         self.show_views()
-        if self._panels_shown:
+        if not self._panels_shown:
+            self._panels_shown = True
+            self._restore_panels()
+
+    @property
+    def _open_panels(self) -> list[str]:
+        return [title for title, panel in self.panels.items() if not panel.isHidden()]
+
+    def _toggle_panels(self) -> None:
+        if not self._open_panels:
+            self._restore_panels()
             return
-        self._panels_shown = True
-        asked_for = [title for title, panel in self.panels.items() if panel.isVisible()]
+        self._remember_panels()
+        for panel in self.panels.values():
+            panel.hide()
+
+    def _remember_panels(self) -> None:
+        if self._panels_shown and self._open_panels:
+            set_preference("panels", self.saveState())
+
+    def _restore_panels(self) -> None:
+        asked_for = self._open_panels
         if not self.restoreState(preference("panels", QByteArray())):
             for panel in self.panels.values():
                 panel.setVisible(panel.shown_at_first)
@@ -118,8 +148,7 @@ class MainWindow(Shell):
             return
         self._may_close = True
         set_preference("geometry", self.saveGeometry())
-        if self._panels_shown:
-            set_preference("panels", self.saveState())
+        self._remember_panels()
         self.hide()
         self.workbench.jobs.close()
         self.closed.emit()

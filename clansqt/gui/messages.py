@@ -47,6 +47,7 @@ class Banner(QFrame):
         self.setLayout(column(top, listing, margin=8))
         listing.hide()
         shell.centre_layout.insertWidget(0, self)
+        self.show()
 
 
 def install(shell: Shell) -> None:

@@ -118,15 +118,11 @@ def _export(shell: Shell, path: Path | None, write: Callable[[Document, Path], N
         shell.workbench.write(path, partial(write, shell.workbench.document, path))
 
 
-def _suggested(shell: Shell, part: str) -> str:
-    return f"{Path(shell.workbench.title).stem} {part}"
-
-
 def _export_items(shell: Shell) -> None:
     from clansqt.formats.item_table import write_item_table
 
     kinds = {".csv": "Comma-separated table", ".tsv": "Tab-separated table"}
-    _export(shell, ask_save_path(shell, "Export the items", kinds, _suggested(shell, "items")), write_item_table)
+    _export(shell, ask_save_path(shell, "Export the items", kinds, "items"), write_item_table)
 
 
 def _export_graphml(shell: Shell) -> None:
@@ -139,7 +135,7 @@ def _export_fasta(shell: Shell, selected: bool) -> None:
     from clansqt.formats.proteins.fasta import write_fasta
 
     rows = shell.workbench.selection if selected else None
-    name = _suggested(shell, "selection" if selected else "sequences")
+    name = "selection" if selected else "sequences"
     path = ask_save_path(shell, "Export sequences", {".fasta": "FASTA", ".fa": "FASTA", ".faa": "FASTA"}, name)
     _export(shell, path, lambda document, path: write_fasta(document, path, rows))
 

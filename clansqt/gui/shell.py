@@ -1,5 +1,6 @@
 """The frame of the window. Features add their commands, panels and views to it."""
 
+import sys
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal
@@ -28,6 +29,9 @@ from clansqt.gui.widgets import column, native_keys, plain_tip
 if TYPE_CHECKING:
     from clansqt.gui.workbench import Workbench
 
+# Elsewhere Ctrl+Alt is AltGr, which types @, | and { on many keyboards. On a Mac, Alt alone does.
+_PANEL_KEYS = "Ctrl+Alt" if sys.platform == "darwin" else "Alt"
+
 
 class Shell(QMainWindow):
     open_requested = Signal(object)
@@ -49,7 +53,7 @@ class Shell(QMainWindow):
         self.active_view = "map"
         """The view that was used last, which zoom and export commands act on."""
         self._commands: dict[str, tuple[Command, QAction]] = {}
-        self._menus = {name: self.menuBar().addMenu(name) for name in MENUS}
+        self._menus = {name: self.menuBar().addMenu(f"&{name}") for name in MENUS}
         self._toolbar = QToolBar("Toolbar", movable=False, iconSize=QSize(20, 20))
         self._toolbar.setObjectName("toolbar")
         self._toolbar.toggleViewAction().setVisible(False)
@@ -60,6 +64,7 @@ class Shell(QMainWindow):
         self._beside = QTabWidget(documentMode=True, movable=True)
         self._beside.tabBar().setAccessibleName("Views")
         self._beside.tabBarClicked.connect(lambda index: self._activate(self._beside.widget(index)))
+        self._beside.currentChanged.connect(self._follow_tab)
         self._splitter = QSplitter()
         self._splitter.addWidget(self._beside)
         self._beside.hide()
@@ -123,7 +128,7 @@ class Shell(QMainWindow):
                 title,
                 "View/Panels",
                 lambda: panel.hide() if panel.is_in_front else self.show_panel(title),
-                shortcut=f"Ctrl+Alt+{len(self.panels)}" if len(self.panels) < 10 else (),
+                shortcut=f"{_PANEL_KEYS}+{len(self.panels)}" if len(self.panels) < 10 else (),
                 checked=lambda: panel.is_in_front,
                 section=90,
             )
@@ -155,6 +160,9 @@ class Shell(QMainWindow):
         if self._beside.isHidden():
             self._beside.show()
             self._splitter.setSizes([2 * self.width(), 3 * self.width()])
+
+    def is_in_front(self, view: str) -> bool:
+        return self._beside.currentWidget() is self.views[view]
 
     def show_view(self, name: str) -> None:
         self._beside.setCurrentWidget(self.views[name])
@@ -228,6 +236,10 @@ class Shell(QMainWindow):
         _arrange(self.menu(path), [(section, action) for action, section in entries.items()])
         if "/" in path:
             self._arrange_menu(path.rpartition("/")[0])
+
+    def _follow_tab(self) -> None:
+        if self.active_view != "map":
+            self._activate(self._beside.currentWidget())
 
     def _follow_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
         self._activate(focused)

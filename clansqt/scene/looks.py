@@ -16,7 +16,7 @@ from clansqt.model.style import Style
 from clansqt.scene.layers import ColourBar, Key, Legend
 from clansqt.scene.theme import AUTOMATIC_RIM, Colours, ink, paper, ramp, soft, tone
 
-UNGROUPED = tone(0.47)
+UNGROUPED = tone(0.67)
 _ONLY_COLOUR = tone(0.87)
 _PARTING = paper(0.8)
 _OPAQUE = np.array([0, 0, 0, 255], dtype=np.uint8)
@@ -117,8 +117,8 @@ def _looks(
         scales.append(legend)
 
     outlines = None
-    # Dark points would run together, so the paper parts them.
-    plain_outline = style.outline_colour or (_PARTING if plain == _ONLY_COLOUR and not colour_by else None)
+    # Grey points would run together, and into the edges, so the paper parts them.
+    plain_outline = style.outline_colour or (None if style.point_colour or colour_by or not len(loose) else _PARTING)
     chosen = [plain_outline, *(look.outline or style.outline_colour for look in group_looks)]
     if any(chosen):
         outlines = np.repeat(np.array([each or (0, 0, 0, 0) for each in chosen], np.uint8), counts, axis=0)

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from clansqt.model.arrays import NO_ROWS, Rows
+from clansqt.model.arrays import NO_ROWS, Rows, as_rows
 from clansqt.model.camera import Camera
 from clansqt.scene.axes import inside_axes, set_axes, set_scale_bar
 from clansqt.scene.crowding import suited_to
 from clansqt.scene.fitting import fitted
 from clansqt.scene.labels import PlacedLabel, Placer, Slots
-from clansqt.scene.layers import Labels, Layer, Legend, Scene
+from clansqt.scene.layers import Labels, Layer, Legend, Markers, Scene
 from clansqt.scene.legend import set_legends
 from clansqt.scene.projection import Box, Projection, is_fitting, rotation_of, seen_by, turn
 from clansqt.scene.selection import marked_layers
@@ -58,6 +58,20 @@ class Shot:
 
     def pane_at(self, x: float) -> Projection:
         return self.panes[0] if x <= self.panes[0].area.right else self.panes[-1]
+
+    def unnamed(self) -> Rows:
+        """The items in sight whose names are wanted, but found no room."""
+        wanted: set[int] = set()
+        seen: set[int] = set()
+        pane = self.panes[0]
+        for layer in self.source.layers:
+            if isinstance(layer, Labels) and layer.rows is not None and layer.selected_at_most is None:
+                wanted |= {row for index, row in enumerate(layer.rows.tolist()) if layer.texts[index]}
+        for layer in self.layers:
+            if wanted and isinstance(layer, Markers) and layer.rows is not None:
+                seen |= set(layer.rows[pane.area.holds(*pane.pixels(layer.positions))].tolist())
+        named = {each.layer.rows[each.index] for each in self.labels if each.layer.rows is not None}
+        return as_rows(sorted((wanted & seen) - named))
 
 
 def compose(

@@ -6,14 +6,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from clansqt.core.errors import UserError
+from clansqt.core.wording import counted
 from clansqt.model.camera import Camera
 from clansqt.model.document import Document
 from clansqt.model.figure import Figure
+from clansqt.model.recipe import Note
 from clansqt.model.style import Style
 from clansqt.scene.layers import Scene
 from clansqt.workflows.views import scene_of
 
 if TYPE_CHECKING:
+    from clansqt.render.page import Page
     from clansqt.scene.shot import Viewpoint
 
 PICTURE_KINDS = {".pdf": "PDF", ".svg": "SVG", ".png": "PNG", ".tiff": "TIFF", ".jpg": "JPEG"}
@@ -40,11 +43,11 @@ def with_style(document: Document, **options: Any) -> Document:
     return document.changed(style=replace(document.style, **options))
 
 
-def export_figure(document: Document, path: str | PathLike[str], view: str = "map", **options: Any) -> None:
+def export_figure(document: Document, path: str | PathLike[str], view: str = "map", **options: Any) -> list[Note]:
     """Write a picture of a view as PNG, JPEG, TIFF, SVG or PDF, by the path's extension. Needs no display.
 
     The options are those of `Figure`: width, height, unit, dpi, magnify, legend, caption, transparent and dark.
-    A map that was never laid out is settled first.
+    A map that was never laid out is settled first. The notes list the items whose names found no room.
     """
     path, figure = Path(path), Figure(**options)
     required_kind(path, figure)
@@ -55,16 +58,21 @@ def export_figure(document: Document, path: str | PathLike[str], view: str = "ma
     scene = scene_of(document, view)
     if scene.message and not scene.layers:
         raise UserError(scene.message)
-    write_scene(scene, path, figure, document.cameras.get(view, Camera()))
+    page = write_scene(scene, path, figure, document.cameras.get(view, Camera()))
+    names = tuple(document.names[row] for row in page.shot.unnamed())
+    text = f"{counted(len(names), 'name has', 'names have')} no room in a figure of this size."
+    return [Note(text, names)] if names else []
 
 
-def write_scene(scene: Scene, path: Path, figure: Figure, seen: "Viewpoint | Camera") -> None:
+def write_scene(scene: Scene, path: Path, figure: Figure, seen: "Viewpoint | Camera") -> "Page":
     from clansqt.render.figure import ensure_application, write_page
     from clansqt.render.page import lay_out
 
     kind = required_kind(path, figure)
     ensure_application()
-    write_page(lay_out(scene, figure, seen), path, kind)
+    page = lay_out(scene, figure, seen)
+    write_page(page, path, kind)
+    return page
 
 
 def required_kind(path: Path, figure: Figure) -> str:

@@ -93,7 +93,7 @@ def test_the_figure_dialog_previews_converts_refuses_and_exports(qtbot, empty_wi
     def fill(dialog):
         editors = {name: editor.widget for name, editor in dialog.form.editors.items()}
         try:
-            choose(dialog.kinds, "PNG")
+            choose(dialog.choices.editors["kind"].widget, "PNG")
             choose(editors["unit"], "Pixels")
             seen["converted"] = editors["width"].text()
             type_into(editors["width"], "3")

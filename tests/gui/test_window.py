@@ -30,8 +30,8 @@ from clansqt.core.folders import own_folder
 from clansqt.gui import faults
 from clansqt.gui.controls import Section
 from clansqt.gui.groups.table import MARKER
-from clansqt.gui.help import Manual
 from clansqt.gui.main_window import MainWindow
+from clansqt.gui.manual import Manual
 from clansqt.gui.messages import Banner
 from clansqt.gui.workbench import differing
 from clansqt.model.groups import GroupSet

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from clansqt.gui.canvas.camera_dialog import ask_for_camera
+from clansqt.gui.canvas.menu import show_menu
 from clansqt.gui.canvas.navigation import Navigator
 from clansqt.gui.canvas.tools import Tool, Tools
 from clansqt.gui.canvas.view import SceneView
@@ -22,6 +23,7 @@ CONTROLS = (
     ("Point at an item", "Show its name and groups"),
     ("Click", "Select an item, a branch or a group's label; on the background, select nothing"),
     ("Double-click", "Select an item's whole group; on the background, fit everything"),
+    ("Right-click", "List what can be done with the selection, or with the item there"),
     ("Drag with the rectangle or lasso", "Select what is inside"),
     ("Shift while selecting", "Add to the selection"),
     ("Ctrl or Alt while selecting", "Take out of the selection"),
@@ -55,6 +57,7 @@ def active_view(shell: Shell) -> SceneView | None:
 def install(shell: Shell) -> None:
     view = SceneView(shell.workbench, "map", map_scene)
     shell.add_view("map", "Map", view)
+    Tools.of(shell.workbench).menu_requested.connect(partial(show_menu, shell))
     shell.add_commands(*_tool_commands(shell), *_camera_commands(shell), *_map_commands(shell, view))
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QPoint, Signal
 
 from clansqt.gui.workbench import Workbench
 
@@ -11,6 +11,8 @@ Tool = Literal["navigate", "rectangle", "lasso", "move"]
 
 class Tools(QObject):
     changed = Signal()
+    menu_requested = Signal(QPoint)
+    """For the menu of what can be done with the selection, at this place on the screen."""
 
     def __init__(self, workbench: Workbench):
         super().__init__(workbench)

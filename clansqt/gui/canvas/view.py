@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
+    QContextMenuEvent,
     QHideEvent,
     QKeyEvent,
     QMouseEvent,
@@ -225,8 +226,18 @@ class SceneView(QWidget):
             self._drag.finish()
         elif event.button() == Qt.MouseButton.LeftButton:
             self._select(self._rows_of(self._pressed[2]), _mode(event.modifiers()))
+        elif event.button() == Qt.MouseButton.RightButton:
+            rows = self._rows_of(self._pressed[2])
+            if not np.isin(rows, self._workbench.selection).all():
+                self._select(rows, "replace")
+            self._tools.menu_requested.emit(event.globalPosition().toPoint())
         self._end_drag()
         self._point()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        # The right button also pans, so its menu waits for a release without a drag.
+        if event.reason() == QContextMenuEvent.Reason.Keyboard:
+            self._tools.menu_requested.emit(event.globalPos())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if not self.shot or event.button() != Qt.MouseButton.LeftButton:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from clansqt.gui.controls import Choice, Section, icon_button
 from clansqt.gui.forms import SettingsForm
@@ -13,11 +13,12 @@ from clansqt.gui.groups.edits import GroupEdits
 from clansqt.gui.groups.table import GroupTable
 from clansqt.gui.jobs import Latest
 from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import STRETCH, button, column, plain_label, row
+from clansqt.gui.widgets import STRETCH, button, column, named, plain_label, row
 from clansqt.model.arrays import places_of
 from clansqt.model.document import Document
 from clansqt.model.groups import Group, GroupLook
 
+_SEEN_AT_A_GLANCE = 15
 _EMPTY = "Select points on the map, then make them a group. Or let clansqt find the clusters."
 
 
@@ -32,6 +33,8 @@ class GroupsPanel(QWidget):
         self.sets.activated.connect(lambda index: workbench.change("Switch set", active_set=index))
         self.new_button = button("New group from selection", shell.action("groups.new").trigger, primary=True)
         self.table = table = GroupTable(workbench, edits)
+        self.search = named(QLineEdit(placeholderText="Highlight groups by name", clearButtonEnabled=True), "Groups")
+        self.search.textEdited.connect(self._highlight)
         self._hint = QWidget()
         self._hint.setLayout(
             column(plain_label(_EMPTY, "hint"), button("Find clusters", shell.action("clusters.find").trigger))
@@ -57,6 +60,7 @@ class GroupsPanel(QWidget):
             row(self.sets, icon_button("mdi6.dots-vertical", "Sets and all groups", shell.menu("Groups"))),
             self.new_button,
             self._hint,
+            self.search,
             table,
             row(*self.buttons.values(), STRETCH, self._more),
             self._details,
@@ -99,8 +103,13 @@ class GroupsPanel(QWidget):
             self.sets.addItems([each.name for each in document.group_sets])
             self.sets.setCurrentIndex(document.active_set)
             self._hint.setVisible(not document.groups.groups)
+            self.search.setVisible(len(document.groups.groups) > _SEEN_AT_A_GLANCE)
         if changed & {"group_sets", "active_set", "rule", "pairs", "scope"}:
             self._show_chosen()
+
+    def _highlight(self, text: str) -> None:
+        names = (group.name.casefold() for group in self.table.groups.groups)
+        self.table.choose([at for at, name in enumerate(names) if text and text.casefold() in name])
 
     def _enable(self) -> None:
         self.new_button.setEnabled(len(self._workbench.selection) > 0)

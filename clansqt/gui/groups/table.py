@@ -117,8 +117,8 @@ class GroupTable(ListTable):
 
     def choose(self, chosen: list[int]) -> None:
         spans = QItemSelection()
-        for at in chosen:
-            spans.select(self.groups.index(at, 0), self.groups.index(at, COUNT))
+        for run in np.split(chosen, np.flatnonzero(np.diff(chosen) > 1) + 1) if chosen else ():
+            spans.select(self.groups.index(run[0], 0), self.groups.index(run[-1], COUNT))
         if chosen:
             self.setCurrentIndex(self.groups.index(chosen[0], NAME))
         self.selectionModel().select(spans, QItemSelectionModel.SelectionFlag.ClearAndSelect)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from clansqt.core.settings import Settings, option
 from clansqt.gui.controls import Section
-from clansqt.gui.forms import DocumentForm, SettingsForm
+from clansqt.gui.forms import DocumentForm, SettingsForm, align_labels
 from clansqt.gui.jobs import Latest
 from clansqt.gui.layout.histogram import CutoffHistogram, histogram_of
 from clansqt.gui.layout.runner import LayoutRunner
@@ -51,6 +51,7 @@ class LayoutPanel(QWidget):
         self._best_only.edited.connect(self._change_repeats)
         attraction = QWidget()
         attraction.setLayout(column(DocumentForm(workbench, "rule", ["rescale"]), self._best_only))
+        align_labels(self.dimensions, self.rule, self.forces)
         self.setLayout(
             column(
                 row(self.start_button, self.restart_button),

@@ -44,12 +44,13 @@ def _select_commands(shell: Shell) -> list[Command]:
         workbench.tell(f"Copied {counted(len(workbench.selection), 'name')}")
 
     return [
-        Command("select.all", "All", "Select", lambda: workbench.select(workbench.document.rows), Key.SelectAll,
+        Command("select.all", "Select all", "Select", lambda: workbench.select(workbench.document.rows), Key.SelectAll,
                 section=10),
-        Command("select.none", "None", "Select", lambda: workbench.select([]), "Ctrl+Shift+A",
+        Command("select.none", "Select none", "Select", lambda: workbench.select([]), "Ctrl+Shift+A",
                 needs="selection", section=10),
-        Command("select.invert", "Invert", "Select", lambda: workbench.select(workbench.document.rows, "toggle"),
-                "Ctrl+I", "mdi6.select-inverse", section=10),
+        Command("select.invert", "Invert the selection", "Select",
+                lambda: workbench.select(workbench.document.rows, "toggle"), "Ctrl+I", "mdi6.select-inverse",
+                section=10),
         Command("select.find", "Find…", "Select", find, Key.Find, "mdi6.magnify", section=20),
         Command("select.list", "From a list of names…", "Select", lambda: _select_listed(shell),
                 icon="mdi6.format-list-text", section=20),

@@ -20,6 +20,8 @@ Role = Qt.ItemDataRole
 Modifier = Qt.KeyboardModifier
 Index = QModelIndex | QPersistentModelIndex
 _NO_PARENT = QModelIndex()
+_COLUMN_WIDTH = 150
+_GROUP_COLUMN = 1
 
 
 def columns_of(document: Document) -> list[Attribute]:
@@ -137,11 +139,30 @@ class ItemTable(ListTable):
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         header = self.horizontalHeader()
-        header.setDefaultSectionSize(150)
+        header.setDefaultSectionSize(_COLUMN_WIDTH)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
+        workbench.selection_changed.connect(self._reveal_selection)
+        self.items.modelReset.connect(self._share_width)
+
+    def _reveal_selection(self) -> None:
+        """Scroll to what was selected elsewhere, unless some of it is in sight."""
+        if self.hasFocus() or self.items.selected_only:
+            return
+        places = np.flatnonzero(np.isin(self.items.rows, self._workbench.selection))
+        top, bottom = self.rowAt(0), self.rowAt(self.viewport().height() - 1)
+        if len(places) and bottom >= 0 and not ((top <= places) & (places < bottom)).any():
+            self.verticalScrollBar().setValue(int(places[0]) - (bottom - top) // 2)
+
+    def _share_width(self) -> None:
+        """With no groups or attributes to show, the names, which are often long, get their room."""
+        document = self._workbench.document
+        only_names = not (document.groups.groups or document.attributes)
+        self.setColumnHidden(_GROUP_COLUMN, not document.groups.groups)
+        if self.columnWidth(0) in (_COLUMN_WIDTH, 2 * _COLUMN_WIDTH):
+            self.setColumnWidth(0, _COLUMN_WIDTH * (2 if only_names else 1))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)

@@ -13,14 +13,14 @@ from clansqt.model.views import VIEW_TITLES
 if TYPE_CHECKING:
     from clansqt.gui.views.pane import ViewPane
 
-_TIPS = {
-    "tree": "A neighbour-joining tree of all values, whatever the cutoff.",
-    "network": "A NeighborNet, whose boxes show where the data is not like a tree.",
-    "scaling": "Classical multidimensional scaling.",
-    "geography": "The items at their latitude and longitude.",
-    "time": "Each item's distance from a reference, against its date.",
-    "matrix": "The values as a heat map.",
-    "separation": "Are the groups closer within than shuffled groups would be?",
+_ICONS_AND_TIPS = {
+    "tree": ("mdi6.file-tree-outline", "A neighbour-joining tree of all values, whatever the cutoff."),
+    "network": ("mdi6.spider-web", "A NeighborNet, whose boxes show where the data is not like a tree."),
+    "scaling": ("mdi6.chart-scatter-plot", "Classical multidimensional scaling."),
+    "geography": ("mdi6.earth", "The items at their latitude and longitude."),
+    "time": ("mdi6.chart-line", "Each item's distance from a reference, against its date."),
+    "matrix": ("mdi6.grid", "The values as a heat map."),
+    "separation": ("mdi6.chart-bell-curve", "Are the groups closer within than shuffled groups would be?"),
 }
 
 
@@ -40,6 +40,12 @@ def install(shell: Shell) -> None:
             workbench.set_camera(name, Camera())
             workbench.change(f"Open {title}", views=replace(views, open=(*views.open, name)))
 
+    def choose(name: str) -> None:
+        if name in panes and not shell.is_in_front(name):
+            shell.show_view(name)
+        else:
+            toggle(name)
+
     def keep_only(wanted: tuple[str, ...]) -> None:
         for name in panes.keys() - wanted:
             panes.pop(name).stop()
@@ -49,6 +55,11 @@ def install(shell: Shell) -> None:
 
     def is_enlarged() -> bool:
         return shell.views["map"].isHidden()
+
+    def toggle_enlarged() -> None:
+        shell.views["map"].setVisible(is_enlarged())
+        if is_enlarged():
+            shell.show_view(next(filter(shell.is_in_front, panes)))
 
     def follow(fields: frozenset[str]) -> None:
         if "views" in fields:
@@ -66,11 +77,12 @@ def install(shell: Shell) -> None:
                 f"views.{name}",
                 title,
                 "Analyse",
-                partial(toggle, name),
+                partial(choose, name),
                 f"Ctrl+{number}",
-                tip=_TIPS[name],
+                *_ICONS_AND_TIPS[name],
                 checked=partial(is_open, name),
                 section=20 if name == "separation" else 10,
+                toolbar=70,
             )
             for number, (name, title) in enumerate(VIEW_TITLES.items(), 1)
         ),
@@ -78,9 +90,9 @@ def install(shell: Shell) -> None:
             "views.enlarge",
             "Enlarge over the map",
             "Analyse",
-            lambda: shell.views["map"].setVisible(is_enlarged()),
+            toggle_enlarged,
             "Ctrl+8",
-            "mdi6.arrow-expand-horizontal",
+            "mdi6.arrow-expand-left",
             "Give the views the map's room too.",
             needs=lambda: bool(panes),
             checked=is_enlarged,

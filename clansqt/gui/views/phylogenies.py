@@ -75,7 +75,7 @@ def _bootstrap(shell: Shell) -> None:
 def _export(shell: Shell, what: str) -> None:
     document = shell.workbench.document
     kinds = {".nwk": "Newick tree"} if what == "tree" else {".nex": "NEXUS splits"}
-    if not (path := ask_save_path(shell, f"Export the {what}", kinds)):
+    if not (path := ask_save_path(shell, f"Export the {what}", kinds, what)):
         return
 
     def work() -> list[Note]:
