@@ -32,27 +32,32 @@ _EDGE = 4
 
 def label_column(table: Table) -> int:
     near = range(min(_EDGE, len(table.header) - 1))
-    named = [at for at in near if role_of(table.header[at]) in ("language", "meaning", "feature")]
-    if not named:
-        named = [at for at in near if folded(table.header[at]) in _NAME and _named_share(table.column(at)) > 0.9]
-    # Of a language and its dialects, the finer names the rows.
-    if len(named) > 1 and {role_of(table.header[at]) for at in named} == {"language"}:
-        return max(named, key=lambda at: (len(set(table.column(at))), -role_rank(table.header[at])))
-    plain = [
-        at
-        for at in near
-        if not numbers_rows(table.header[at], table.column(at))
-        and not describes_items(table.header[at], table.column(at))
-    ]
-    if not named:
-        far = (at for at, heading in enumerate(table.header) if role_of(heading) == "language")
-        # "Language" can be a meaning too, but its words have no capitals.
-        named = [at for at in far if _share(table.column(at), str.islower) < 0.5][:1]
-    if not named and not (plain and _can_label(table, plain[0])):
-        # Villages or Glottocodes describe languages, but name them where nothing else does.
-        plain = [at for at in near if at not in plain[1:] and _can_label(table, at)] or plain
-    # "Feature 1" heads data, so a named column only counts if no plain one stands before it.
-    return next((at for at in named if not plain or at <= plain[0] or len(named) == 1), (plain or [0])[0])
+    plain = [at for at in near if not _is_extra(table.header[at], table.column(at))]
+    # "Feature 1" heads data, so among several named columns only those before the first plain one count.
+    named = _headed_as_labels(table, near)
+    if named and (len(named) == 1 or not plain or named[0] <= plain[0]):
+        return named[0]
+    if plain and _can_label(table, plain[0]):
+        return plain[0]
+    # Villages or Glottocodes describe languages, but name them where nothing else does.
+    return next((at for at in near if at not in plain and _can_label(table, at)), (plain or [0])[0])
+
+
+def _headed_as_labels(table: Table, near: range) -> list[int]:
+    roles = {at: role for at in near if (role := role_of(table.header[at])) in ("language", "meaning", "feature")}
+    if set(roles.values()) == {"language"}:
+        # Of a language and its dialects, the finer names the rows.
+        return [max(roles, key=lambda at: (len(set(table.column(at))), -role_rank(table.header[at])))]
+    if roles:
+        return list(roles)
+    # "Name" and "Language" can be meanings too, but their words have no capitals.
+    names = (at for at in near if folded(table.header[at]) in _NAME and _named_share(table.column(at)) > 0.9)
+    far = (at for at, heading in enumerate(table.header) if role_of(heading) == "language")
+    return [*names, *(at for at in far if _share(table.column(at), str.islower) < 0.5)][:1]
+
+
+def _is_extra(heading: str, cells: Sequence[str]) -> bool:
+    return numbers_rows(heading, cells) or describes_items(heading, cells)
 
 
 def _can_label(table: Table, place: int) -> bool:
@@ -87,9 +92,7 @@ def guessed_roles(table: Table, transposed: bool) -> list[str]:
     roles = []
     odd = set() if transposed else _unlike_meanings(table)
     for place, heading in enumerate(table.header):
-        cells = table.column(place)
-        is_before = place < labels < _EDGE or place in odd
-        is_extra = is_before or not heading or describes_items(heading, cells) or numbers_rows(heading, cells)
+        is_extra = place < labels < _EDGE or place in odd or not heading or _is_extra(heading, table.column(place))
         if transposed:
             is_about_rows = (role_of(heading) or role_within(heading)) in ("meaning", "cognate", "feature", "loan")
             is_extra = is_extra or is_about_rows or mentions_remarks(heading)

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import accumulate
 
 import numpy as np
 
@@ -105,8 +104,8 @@ def long_dataset(table: Table, roles: Sequence[str]) -> tuple[Dataset, list[Note
     notes += filling
     attributes = [_attribute(table, place, language) for place, role in enumerate(roles) if role == "attribute"]
     if topic == "feature":
-        features, cells = _pivoted(table, names, language, columns["feature"], columns["value"])
-        return feature_table(names, features, cells, attributes), notes
+        features, values = _pivoted(table, names, language, columns["feature"], columns["value"])
+        return feature_table(names, features, values, attributes), notes
     forms, cognates, loans = (columns.get(role) for role in ("form", "cognate", "loan"))
     meanings = _meanings(table, columns["meaning"])
     notes += _doubled(names, language, meanings)
@@ -114,7 +113,8 @@ def long_dataset(table: Table, roles: Sequence[str]) -> tuple[Dataset, list[Note
 
 
 def filled_down(cells: Sequence[str]) -> list[str]:
-    return list(accumulate(cells, lambda above, cell: cell or above))
+    above = ""
+    return [(above := cell or above) for cell in cells]
 
 
 def _heads_blocks(cells: Sequence[str]) -> bool:

@@ -21,6 +21,7 @@ from clansqt.formats.tabular.arrangements import (
 from clansqt.formats.tabular.attribute_tables import sheet_attributes
 from clansqt.formats.tabular.cells import folded
 from clansqt.formats.tabular.edge_lists import EdgeSample, read_edge_list
+from clansqt.formats.tabular.headings import role_of
 from clansqt.formats.tabular.matrices import read_matrix
 from clansqt.formats.tabular.recognising import GRID, arrangement_of
 from clansqt.formats.tabular.single_lists import is_one_list, stacked
@@ -157,8 +158,9 @@ class _SheetReader:
         self.preview = replace(self.preview, roles=grid_roles(content, transposed))
         dataset = grids.grid_dataset(table, roles, transposed, content)
         lines = "columns" if transposed else "rows"
-        labelled = f"The rows go by “{self.preview.header[roles.index('labels')]}”."
-        how = Note(f"Read as a grid of {content} with the languages in {lines}. {labelled}")
+        labels = table.header[roles.index("labels")]
+        labelled = f" The column “{labels}” only names the rows." if labels and not role_of(labels) else ""
+        how = Note(f"Read as a grid of {content} with the languages in {lines}.{labelled}")
         described = self._columns_in("attribute", "Columns that describe the languages and are not compared")
         return Reading(dataset, (how, *described, *self._columns_in("ignore", _UNUSED), *notes))
 
