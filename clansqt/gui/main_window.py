@@ -31,6 +31,7 @@ FEATURES = (
     "clusters",
     "grouping",
     "proteins",
+    "item_exports",
     "alignment",
     "views",
     "figure_dialog",
