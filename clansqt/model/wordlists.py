@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -203,6 +204,7 @@ def ranges(starts: NDArray[Any], ends: NDArray[Any]) -> NDArray[np.intp]:
 def _labels_in(cell: str) -> list[str]:
     if cell.strip() in GAPS:
         return []
+    cell = normalize("NFKC", cell)
     labels = re.split(r"[\s+&|]+" if re.fullmatch(r"[-\d\s+&|]*\d\s*", cell) else f"[,;/\n{LINE_BREAK}]", cell)
     # Spreadsheets write 1 as 1.0, and a doubt, as in 1?, names no other set.
     return [re.sub(r"(?<=\d)\.0+$|(?<=\w) *(?:\?|\(\?\))$", "", label.strip()) for label in labels]

@@ -53,7 +53,12 @@ def _headed_as_labels(table: Table, near: range) -> list[int]:
     # "Name" and "Language" can be meanings too, but their words have no capitals.
     names = (at for at in near if folded(table.header[at]) in _NAME and _named_share(table.column(at)) > 0.9)
     far = (at for at, heading in enumerate(table.header) if role_of(heading) == "language")
-    return [*names, *(at for at in far if _share(table.column(at), str.islower) < 0.5)][:1]
+    glosses = (at for at, heading in enumerate(table.header) if role_of(heading) == "meaning")
+    return [
+        *names,
+        *(at for at in far if _share(table.column(at), str.islower) < 0.5),
+        *(at for at in glosses if gloss_share(table.column(at)) >= _ENOUGH_GLOSSES),
+    ][:1]
 
 
 def _is_extra(heading: str, cells: Sequence[str]) -> bool:
@@ -92,7 +97,9 @@ def guessed_roles(table: Table, transposed: bool) -> list[str]:
     roles = []
     odd = set() if transposed else _unlike_meanings(table)
     for place, heading in enumerate(table.header):
-        is_extra = place < labels < _EDGE or place in odd or not heading or _is_extra(heading, table.column(place))
+        cells = table.column(place)
+        is_before = place < labels < _EDGE and not (transposed and _are_words(cells))
+        is_extra = is_before or place in odd or not heading or _is_extra(heading, cells)
         if transposed:
             is_about_rows = (role_of(heading) or role_within(heading)) in ("meaning", "cognate", "feature", "loan")
             is_extra = is_extra or is_about_rows or mentions_remarks(heading)
@@ -120,6 +127,11 @@ def _unlike_meanings(table: Table) -> set[int]:
 
 def _named_share(cells: Sequence[str]) -> float:
     return _share([cell for cell in cells if not is_gap(cell)], lambda cell: cell[0].isupper() or is_number(cell))
+
+
+def _are_words(cells: Sequence[str]) -> bool:
+    """Unlike the numbers, codes and word classes that stand before a list's meanings."""
+    return len(set(cells)) > 0.7 * len(cells) and _share(cells, lambda cell: any(map(str.isdigit, cell))) < 0.5
 
 
 def _judges_words(table: Table, place: int) -> bool:

@@ -50,7 +50,7 @@ def test_in_a_wide_table_0_is_a_cognate_set_and_the_user_is_told(tmp_path):
     assert "0 was taken as a cognate set" in document.notes[-1].text
 
 
-@pytest.mark.parametrize("cell", ["1", "1.0", "1?", "1 (?)", "3 1", "3+1", "3, 1", "3\n1"])
+@pytest.mark.parametrize("cell", ["1", "１", "1.0", "1?", "1 (?)", "3 1", "3+1", "3, 1", "3\n1"])
 def test_spellings_of_a_cognate_set(cell):
     assert compared("cognates", lists_of(cognates=[["1", "1"], [cell, "2"]]))[1] == [0.5]
 

@@ -86,6 +86,8 @@ WORD_TABLES = {
     "wide with the names last": text_of([row[::-1] for row in wide(WORDS)]),
     "turned": text_of(BY_MEANING),
     "turned without a corner": text_of(turned(wide(WORDS, ""))),
+    "turned with the glosses second": text_of([(row[1], row[0], *row[2:]) for row in BY_MEANING]),
+    "turned with the glosses last": text_of([(*row[1:], row[0]) for row in BY_MEANING]),
     "turned with numbers": text_of(with_column(BY_MEANING, 0, ("No.", *range(1, 6)))),
     "turned with notes": text_of(with_column(BY_MEANING, 5, ("Notes", "", "checked", "", "", ""))),
     "turned with word classes": text_of(with_column(BY_MEANING, 1, ("POS", "noun", "noun", "num", "noun", "noun"))),
