@@ -1,11 +1,14 @@
 """Columns of cells, as linguists type them."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from typing import TypeVar
 from unicodedata import normalize
 
 import numpy as np
 
 from clansqt.model.arrays import Rows, as_rows
+
+T = TypeVar("T", bound=Hashable)
 
 LINE_BREAK = "\u2028"
 """Within a workbook's cell. It parts variants, and is a space in a name."""
@@ -16,7 +19,7 @@ GAPS = frozenset((*_MARKS, *_PHRASES, *_SPREADSHEET_ERRORS))
 """Letter case counts, since "na" and "nan" are words somewhere."""
 
 
-def coded(cells: Sequence[str]) -> tuple[tuple[str, ...], Rows]:
+def coded(cells: Sequence[T]) -> tuple[tuple[T, ...], Rows]:
     """The distinct cells in the order of their first appearance, and each cell's place among them."""
     places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
     return tuple(places), np.fromiter(map(places.__getitem__, cells), np.int32, len(cells))

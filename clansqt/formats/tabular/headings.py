@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from clansqt.formats.tabular.cells import folded, is_gap, is_number
 
 _ROLES = {
-    "language": "language(name)? doculect(name)? variety dialect lect taxon taxa lang sprache langue "
+    "language": "language(name)? doculect(name)? variet(y|ie) dialect lect taxon taxa lang sprache langue "
     "lengua idioma lingua язык dialekt dialecte mundart varietät variété languageid doculectid",
     "meaning": "meaning concept(name)? gloss concepticongloss bedeutung konzept begriff sens signification glose "
     "concepto significado significato значение meaningid conceptid",
@@ -19,6 +19,13 @@ _ROLES = {
     "loan": "loan(word)? borrow(ed|ing) isloan lehnwort entlehnung emprunt préstamo",
 }
 """For each role the headings that mean it, the best first."""
+_HEADING = re.compile(
+    "|".join(
+        f"(?P<{role}_{rank}>(?:{name})(?:e?s)?)"
+        for role, names in _ROLES.items()
+        for rank, name in enumerate(names.split())
+    )
+)
 
 _DESCRIBING = re.compile(
     r"(language|sub|top|wals)?(family|group|branch|clade|genus|phylum)\d*|classification|subgrouping|stock"
@@ -34,6 +41,8 @@ _REMARKING = re.compile(
 )
 """These go with meanings as well as with languages."""
 _NUMBERING = re.compile(r"#|id|no|nr|n|num(ber)?|index|row|(concepticon|gloss|swadesh|list)(id|no|number)")
+_CODE = r"(?:-?\d+(?:\.0)?[a-z]?|[A-Za-z+]\d*|[A-Za-z]+[-_:]\w{1,3})"
+_CODES = re.compile(rf"{_CODE}\??(?:[,;/\s]+{_CODE}\??)*")
 _CLASSES = {"family", "familie", "famille", "familia", "famiglia", "семья", "group", "gruppe", "groupe", "группа"}
 _PLACES = {"country", "area", "land", "pays", "village", "town", "ort", "quelle"}
 _ALSO_MEANINGS = {*_CLASSES, *_PLACES, "branch", "zweig", "branche", "year", "date", "long", "number", "no"}
@@ -49,12 +58,11 @@ def role_rank(heading: str) -> int:
 
 
 def _role_and_rank(heading: str) -> tuple[str | None, int]:
-    key = folded(heading.lstrip("#"))
-    for role, names in _ROLES.items():
-        for rank, name in enumerate(names.split()):
-            if re.fullmatch(f"(?:{name})(?:e?s)?", key) or (role == "language" and key == "varieties"):
-                return role, rank
-    return None, 0
+    found = _HEADING.fullmatch(folded(heading.lstrip("#")))
+    if not found or not found.lastgroup:
+        return None, 0
+    role, rank = found.lastgroup.split("_")
+    return role, int(rank)
 
 
 def role_within(heading: str) -> str | None:
@@ -102,5 +110,4 @@ def numbers_rows(heading: str, cells: Sequence[str]) -> bool:
 def are_codes(cells: Sequence[str]) -> bool:
     """Whether cells look like 1, 12, B or "2, 3" and not like words."""
     filled = [cell for cell in cells if not is_gap(cell)]
-    code = r"(?:-?\d+(?:\.0)?[a-z]?|[A-Za-z+]\d*|[A-Za-z]+[-_:]\w{1,3})"
-    return sum(bool(re.fullmatch(rf"{code}(?:[,;/ ]+{code})*", cell)) for cell in filled) >= 0.9 * len(filled) > 0
+    return sum(map(bool, map(_CODES.fullmatch, filled))) >= 0.9 * len(filled) > 0

@@ -184,10 +184,9 @@ def _languages(table: Table, cells: Sequence[str]) -> tuple[list[str], Rows, lis
     for place, heading in enumerate(table.header):
         is_other_name = role_of(heading) == "language" and table.column(place) != cells
         if (is_other_name or folded(heading) in _IDENTIFYING) and all(codes := table.column(place)):
-            keys, language = coded(
-                [f"{own}\t{folded(code)}" for own, code in zip(language.tolist(), codes, strict=True)]
-            )
-            labels = tuple(labels[int(key.partition("\t")[0])] for key in keys)
+            identifier = coded_loosely(codes)[1]
+            keys, language = coded(list(zip(language.tolist(), identifier.tolist(), strict=True)))
+            labels = tuple(labels[own] for own, _ in keys)
     return [restored_text(label) for label in labels], language, notes
 
 

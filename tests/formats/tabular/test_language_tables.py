@@ -195,6 +195,7 @@ def beside_their_words(heading):
     [
         text_of(wide(SETS)),
         text_of(turned(wide(SETS, "Concept"))),
+        text_of(wide([[cell.replace("2", "2?") for cell in row] for row in SETS])),
         text_of(wide(SETS, "Langue", ("main", "eau", "deux", "chien", "année")), ";"),
         text_of(wide([row.translate(str.maketrans("12", "AB")) for row in SETS])),
         text_of(wide([[f"{cell}.0" for cell in row] for row in SETS])),
