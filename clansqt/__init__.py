@@ -30,6 +30,7 @@ _OFFERED = {
     "workflows.saving": ["save"],
     "workflows.phylogenies": ["save_tree", "save_network"],
     "workflows.figures": ["with_style", "export_figure"],
+    "formats.proteins.fasta": ["write_fasta", "write_fasta_by_group"],
     "formats.item_table": ["write_item_table"],
 }
 """By module. Each is imported when it is first used, so that a command loads only what it needs."""

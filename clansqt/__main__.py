@@ -1,3 +1,3 @@
-from clansqt.cli.main import main
+from clansqt.cli.main import run_program
 
-raise SystemExit(main())
+run_program()

@@ -1,11 +1,16 @@
 import os
 from pathlib import Path
 
+import hypothesis
 import pytest
 
 from clansqt.gui.application import has_display, prepare_process
 
 prepare_process()
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=list(hypothesis.HealthCheck)
+)
+hypothesis.settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")

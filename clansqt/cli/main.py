@@ -28,14 +28,9 @@ COMMANDS = {
 """Each is a module here, with `configure(parser)` and `run(arguments)`."""
 
 
-def main(words: Sequence[str] | None = None) -> int:
-    # The interpreter's last collection would spend a tenth of a second on numba's objects.
-    atexit.register(gc.freeze)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A Windows pipe cannot hold every name.
-        sys.stdout.reconfigure(errors="backslashreplace")
+def main(words: Sequence[str]) -> int:
     try:
-        return _dispatch(list(sys.argv[1:] if words is None else words))
+        return _dispatch(list(words))
     except UserError as error:
         print(f"clansqt: {error}", file=sys.stderr)
         return 1
@@ -50,6 +45,26 @@ def main(words: Sequence[str] | None = None) -> int:
         return 130
 
 
+def run_program() -> None:
+    """`main`, for a process of its own."""
+    # The interpreter's last collection would spend a tenth of a second on numba's objects.
+    atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A Windows pipe cannot hold every name.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    words = sys.argv[1:]
+    if _is_classic_call(words) or COMMANDS.keys() & words[:1]:
+        import signal
+
+        # A job scheduler's stop then cleans up drafts and search programs, as Ctrl+C does.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    sys.exit(main(words))
+
+
+def _is_classic_call(words: Sequence[str]) -> bool:
+    return bool(words) and words[0].startswith("-") and words[0] not in ("-h", "--help", "--version", "--")
+
+
 def _dispatch(words: list[str]) -> int:
     if words and words[0] in COMMANDS:
         from clansqt.cli.flags import short_usage
@@ -62,7 +77,7 @@ def _dispatch(words: list[str]) -> int:
         arguments = parser.parse_args(words[1:])
         with showing_progress():
             command.run(arguments)
-    elif words and words[0].startswith("-") and words[0] not in ("-h", "--help", "--version", "--"):
+    elif _is_classic_call(words):
         from clansqt.cli import pipelines
 
         pipelines.run(words)

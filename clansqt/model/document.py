@@ -130,7 +130,7 @@ class Document:
         if found := find_attribute(self.attributes, name):
             return found
         if self.sequences is not None and name.casefold() == LENGTH.casefold():
-            return Attribute(LENGTH, np.fromiter(map(len, self.sequences), np.float64, self.size))
+            return Attribute(LENGTH, np.array([len(each) - each.count("-") for each in self.sequences], np.float64))
         known = ", ".join(self.attribute_names) or "none"
         raise UserError(f"There is no column “{name}”. The columns are: {known}.")
 

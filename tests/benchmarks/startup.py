@@ -28,7 +28,7 @@ application.exec()
 WATCHED = """
 import os, sys, time
 from clansqt.gui.main_window import MainWindow
-from clansqt.cli.main import main
+from clansqt.cli.main import run_program
 
 last, install, paint = sys.argv.pop(1), MainWindow.install_features, MainWindow.paintEvent
 
@@ -64,7 +64,7 @@ def installing(window):
     runner.changed.connect(lambda: runner.status.startswith("Settled") and reach("settled"))
 
 MainWindow.install_features, MainWindow.paintEvent = installing, painting
-main()
+run_program()
 """
 
 
