@@ -10,6 +10,7 @@ from clansqt.formats.tabular.cells import folded, is_gap, is_number
 from clansqt.formats.tabular.glosses import gloss_share
 from clansqt.formats.tabular.grids import grid_of
 from clansqt.formats.tabular.headings import (
+    are_answers,
     are_codes,
     describes_items,
     is_remark,
@@ -22,7 +23,6 @@ from clansqt.formats.tabular.headings import (
 from clansqt.formats.tabular.tables import Table
 
 _ENOUGH_GLOSSES = 0.3
-_ANSWERS = {"yes", "no", "true", "false", "present", "absent"}
 _NAME = ("name", "nom", "имя")
 """A heading above the languages, or a meaning."""
 _LEAST_DATA = 3
@@ -156,7 +156,7 @@ def guessed_content(table: Table, roles: Sequence[str], transposed: bool) -> str
     variety = len(set(chain.from_iterable(filled))) / max(sum(map(len, filled)), 1)
     if of_meanings:
         return "words"
-    if any(column and {cell.casefold() for cell in column} <= _ANSWERS for column in filled):
+    if any(map(are_answers, filled)):
         return "features"
     if variety > 0.7:
         return "words"

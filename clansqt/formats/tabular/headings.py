@@ -44,8 +44,10 @@ _NUMBERING = re.compile(r"#|id|no|nr|n|num(ber)?|index|row|(concepticon|gloss|sw
 _CODE = r"(?:-?\d+(?:\.0)?[a-z]?|[A-Za-z+]\d*|[A-Za-z]+[-_:]\w{1,3})"
 _CODES = re.compile(rf"{_CODE}\??(?:[,;/\s]+{_CODE}\??)*")
 _CLASSES = {"family", "familie", "famille", "familia", "famiglia", "семья", "group", "gruppe", "groupe", "группа"}
+_MEASURES = {"year", "date", "long", "breite", "länge", "jahr", "année"}
 _PLACES = {"country", "area", "land", "pays", "village", "town", "ort", "quelle"}
-_ALSO_MEANINGS = {*_CLASSES, *_PLACES, "branch", "zweig", "branche", "year", "date", "long", "number", "no"}
+_ALSO_MEANINGS = {*_CLASSES, *_PLACES, "branch", "zweig", "branche", *_MEASURES, "number", "no"}
+_ANSWERS = {"yes", "no", "true", "false", "present", "absent", "ja", "nein", "oui", "non", "да", "нет"}
 
 
 def role_of(heading: str) -> str | None:
@@ -87,15 +89,15 @@ def describes_items(heading: str, cells: Sequence[str]) -> bool:
     """Whether a column is about the languages. Where the heading can be a meaning too, the cells decide."""
     key = folded(heading)
     if key not in _ALSO_MEANINGS:
-        return bool(_DESCRIBING.fullmatch(key)) or is_remark(heading)
+        return is_remark(heading) or (bool(_DESCRIBING.fullmatch(key)) and not are_answers(cells))
     filled = [cell for cell in cells if not is_gap(cell)]
-    if key in ("year", "date", "long"):
+    if key in _MEASURES:
         # Unlike years and longitudes, cognate sets have small whole numbers.
         return all(map(is_number, filled)) and not all(re.fullmatch(r"\d\d?([.,]0)?", cell) for cell in filled)
     is_named = all(cell[:1].isupper() and len(cell) > 2 for cell in filled)
     # Unlike words, the names of classes repeat.
     is_classed = key in _CLASSES and len(set(filled)) <= len(filled) / 2
-    return key not in ("number", "no") and (is_classed or is_named)
+    return key not in ("number", "no") and (is_classed or is_named) and not are_answers(cells)
 
 
 def numbers_rows(heading: str, cells: Sequence[str]) -> bool:
@@ -105,6 +107,12 @@ def numbers_rows(heading: str, cells: Sequence[str]) -> bool:
     if key in _ALSO_MEANINGS or key in ("", "n"):
         return is_distinct and all(cell.rstrip(".").isdecimal() for cell in cells)
     return bool(_NUMBERING.fullmatch(key))
+
+
+def are_answers(cells: Sequence[str]) -> bool:
+    """Whether cells say only yes or no, as those of a feature do."""
+    said = {cell.casefold() for cell in set(cells) if not is_gap(cell)}
+    return bool(said) and said <= _ANSWERS
 
 
 def are_codes(cells: Sequence[str]) -> bool:

@@ -47,7 +47,8 @@ def holds_data(file: InputFile) -> bool:
 
 def read_data(file: InputFile, options: ReadOptions) -> TableReading:
     sheets = _sheets(file)
-    if not options.sheet and len(lists := {each.name or "": each for each in sheets if is_one_list(each)}) > 1:
+    lists = {} if options.sheet else {each.name or "": each for each in sheets if is_one_list(each)}
+    if len(lists) >= max(2, sum(bool(each.sample) for each in sheets) / 2):
         sheets = [stacked(lists.items(), file.path), *(each for each in sheets if each.name not in lists)]
     arrangements = {sheet: arrangement_of(sheet) for sheet in sheets}
     wanted = Sheet(file, options.sheet).name if options.sheet else None

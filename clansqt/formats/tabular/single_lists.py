@@ -8,7 +8,7 @@ from pathlib import Path
 from clansqt.formats.files import InputFile
 from clansqt.formats.tabular.cells import folded
 from clansqt.formats.tabular.headings import are_codes, is_remark, role_of, role_within
-from clansqt.formats.tabular.long_tables import filled_down
+from clansqt.formats.tabular.long_tables import filled_down, guessed_roles
 from clansqt.formats.tabular.tables import Sheet
 
 _MOST_COLUMNS = 12
@@ -31,16 +31,16 @@ def is_one_list(sheet: Sheet) -> bool:
 
 
 def stacked(lists: Iterable[tuple[str, Sheet]], path: Path) -> Sheet:
-    """One long table, whose columns are matched by their headings."""
+    """One long table, whose columns are matched by their roles or else their headings."""
     headings = {"language": "Language"}
     rows: list[dict[str, str]] = []
     for language, sheet in lists:
         table = sheet.table()
         columns = {"language": [language] * len(table.lines)}
-        for place, heading in enumerate(table.header):
-            is_meaning = (role_of(heading) or role_within(heading)) == "meaning"
-            headings.setdefault(folded(heading), heading)
-            columns.setdefault(folded(heading), filled_down(table.column(place)) if is_meaning else table.column(place))
+        for place, (heading, role) in enumerate(zip(table.header, guessed_roles(table), strict=True)):
+            key = f"column {folded(heading)}" if role == "ignore" else role
+            headings.setdefault(key, heading)
+            columns[key] = filled_down(table.column(place)) if role == "meaning" else table.column(place)
         rows += (dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True))
     text = io.StringIO()
     writer = csv.DictWriter(text, headings, quoting=csv.QUOTE_ALL)

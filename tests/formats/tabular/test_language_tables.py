@@ -165,7 +165,8 @@ def test_a_sheet_for_each_language(tmp_path):
 
 
 def test_a_file_for_each_language(tmp_path):
-    paths = [written(tmp_path, f"{name}.csv", text_of(rows)) for name, rows in SINGLE_LISTS.items()]
+    lists = SINGLE_LISTS | {"French": [("Sens", "Forme"), *SINGLE_LISTS["French"][1:]]}
+    paths = [written(tmp_path, f"{name}.csv", text_of(rows)) for name, rows in lists.items()]
     assert entries(source_for(make_recipe(tmp_path)).reading.content, "forms") == ALL_WORDS
     with pytest.raises(UserError, match="one language's list"):
         source_for(make_recipe(paths[0]))
@@ -234,6 +235,7 @@ BITS = ("00001", "10111", "10011", "0001?")
         long("Language,Feature,Value", STATES, topics=FEATURES),
         wide(BITS, "", CODES),
         wide(BITS, "name", FEATURES),
+        with_column(wide(STATES, "Sprache", ("Folge", "Ton", "Kasus", "Genus", "Artikel")), 1, ("Breite", *[50.5] * 4)),
         with_column(turned(wide(BITS, "Feature", FEATURES)), 1, ("Description", *["Has it any?"] * 5)),
         wide(STATES, "Location", FEATURES),
         turned(wide(BITS, "", CODES)),
