@@ -14,8 +14,8 @@ from clansqt.model.attributes import Attribute
 from clansqt.model.document import Document
 from clansqt.model.recipe import Note
 
-_LATITUDES = ("Latitude", "lat", "decimalLatitude")
-_LONGITUDES = ("Longitude", "lon", "long", "lng", "decimalLongitude")
+_LATITUDES = ("Latitude", "lat", "decimalLatitude", "Breite", "Breitengrad")
+_LONGITUDES = ("Longitude", "lon", "long", "lng", "decimalLongitude", "Länge", "Längengrad")
 _NUMBER = r"\d+(?:\.\d*)?"
 _ANGLE = re.compile(
     rf"([NSEW+-]?)\s*({_NUMBER}|\.\d+)(?:[°º:\s]+(?:({_NUMBER})(?:['′’:\s]+(?:({_NUMBER})[\"″”'\s]*)?)?)?)?([NSEW]?)"
