@@ -1,6 +1,7 @@
 """The one way in which kernels are compiled."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32
@@ -23,8 +24,17 @@ class _Cache(FunctionCache):
         # numba would first set up its whole compiler and import scipy, which takes longer than
         # settling most maps. Compiled code needs only the runtime.
         rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
+        try:
             return self._load_overload(sig, target_context)
+        except Exception:
+            # Unpickling what is damaged, or another version's, can fail in any way.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):
+            self._save_overload(sig, data)
 
 
 def kernel(*, uses: tuple[str, ...] = (), **options: Any) -> Callable[[F], F]:
@@ -37,7 +47,9 @@ def kernel(*, uses: tuple[str, ...] = (), **options: Any) -> Callable[[F], F]:
 
     def compiled(function: F) -> F:
         dispatcher: Any = numba.njit(**options)(function)
-        dispatcher._cache = _Cache(function, uses)
+        # With no folder to write to, as on some compute nodes, each run compiles.
+        with suppress(RuntimeError):
+            dispatcher._cache = _Cache(function, uses)
         return dispatcher
 
     return compiled

@@ -101,7 +101,7 @@ def test_the_notation_is_told_by_its_look(forms, notation):
     assert guessed_notation(forms) == notation
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(max_examples=150)
 @given(st.lists(st.text(max_size=8), max_size=5), st.sampled_from(list(NOTATIONS)), st.sampled_from(list(ALPHABETS)))
 def test_any_text_gives_one_word_a_form(forms, notation, alphabet):
     words = transcribed(forms, notation, alphabet).words

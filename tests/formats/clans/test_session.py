@@ -11,7 +11,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clansqt.core.errors import UserError
@@ -130,7 +130,7 @@ def documents(draw):
     )
 
 
-@settings(max_examples=150, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=150)
 @given(documents())
 def test_any_document_survives_and_lists_each_pair_once(tmp_path, document):
     assert_same(reopened(document, tmp_path), document)
