@@ -29,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from clansqt.measures.alignment.pair import FEW_VERSES
     from clansqt.workflows.aligning import align, save_links, save_words
 
     inputs = [arguments.first, arguments.second, *arguments.links]
@@ -39,5 +40,7 @@ def run(arguments: argparse.Namespace) -> None:
         return
     alignment = align(arguments.first, arguments.second, arguments.links, **given(arguments, AlignerSettings))
     save_links(alignment, arguments.output)
+    if len(alignment.bitext.ids) < FEW_VERSES and not arguments.links:
+        print_notes([Note(f"The texts share fewer than {FEW_VERSES} verses to learn from, so links are unreliable.")])
     if alignment.overlong:
         print_notes([Note("Verses with too many words were skipped.", tuple(alignment.overlong))])

@@ -12,7 +12,7 @@ from clansqt.core.folders import own_folder
 from clansqt.measures.alignment.settings import AlignerSettings
 from clansqt.model.parallel import Translation
 
-REVISION = 1
+REVISION = 2
 """Of the tokeniser, the aligner and the measures."""
 
 

@@ -10,7 +10,7 @@ from clansqt.core.errors import UserError
 from clansqt.core.progress import report
 from clansqt.measures.alignment.cache import PairCache, key_of
 from clansqt.measures.alignment.coding import coded
-from clansqt.measures.alignment.pair import PairTasks, adopted, nothing_shared, score_pairs
+from clansqt.measures.alignment.pair import FEW_VERSES, PairTasks, adopted, nothing_shared, score_pairs
 from clansqt.measures.alignment.settings import AlignerSettings
 from clansqt.measures.distributed import spread
 from clansqt.measures.measure import Comparison
@@ -22,7 +22,6 @@ from clansqt.model.texts import Texts
 from clansqt.model.tokens import words_by_verse
 
 MAX_TRANSLATIONS = 5000
-_FEW_VERSES = 200
 _SCORE = np.dtype([("edits", "f8"), ("bigrams", "f8"), ("verses", "i4"), ("overlong", "i4")])
 _UNKNOWN = -1
 
@@ -106,8 +105,8 @@ def _remarks(names: Sequence[str], scores: Scores, settings: AlignerSettings) ->
     remarks = {
         "Texts that share no verses with any other are left out.": tuple(names[row] for row in rows_of(~kept)),
         "Pairs that share no verses have no value.": pairs_where((verses == 0) & kept & kept[:, None]),
-        f"Pairs that share fewer than {_FEW_VERSES} verses have unreliable values.": pairs_where(
-            (verses > 0) & (verses < _FEW_VERSES)
+        f"Pairs that share fewer than {FEW_VERSES} verses have unreliable values.": pairs_where(
+            (verses > 0) & (verses < FEW_VERSES)
         ),
         f"Verses of more than {settings.longest_verse} words were skipped, "
         f"at most {scores['overlong'].max():,} in a pair.": pairs_where(scores["overlong"] > 0),

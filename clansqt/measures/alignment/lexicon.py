@@ -47,6 +47,8 @@ class Blend(NamedTuple):
     """The share of a link's own count that is no evidence for it."""
     floor: float
     """The match of words that were never linked."""
+    least_links: float
+    """For each word. Fewer are scaled up: in few or long verses the prior would otherwise smother them all."""
 
 
 @kernel()
@@ -91,8 +93,13 @@ def _rarity(totals: NDArray[np.float64], prior: float) -> Singles:
     return rarity
 
 
-@kernel(uses=("lanes", "posteriors"))
 def match_by_links(grid: Grid, known: Vocabularies, blend: Blend) -> None:
+    expected = float(grid.candidates.sum(dtype=np.float64))
+    _match_by_links(grid, known, blend, np.float32(max(1, blend.least_links * len(known.words) / expected)))
+
+
+@kernel(uses=("lanes", "posteriors"))
+def _match_by_links(grid: Grid, known: Vocabularies, blend: Blend, boost: np.float32) -> None:
     cells, row_starts, words, stems = grid.cells, grid.row_starts, known.words, known.stems
     chances, tags = grid.candidates.reshape(-1), grid.candidates.reshape(-1).view(np.uint32)
     link_words, link_stems = np.zeros(len(chances), np.uint32), np.zeros(len(chances), np.uint32)
@@ -108,8 +115,8 @@ def match_by_links(grid: Grid, known: Vocabularies, blend: Blend) -> None:
                 j = tags[np.uint64(link)] & np.uint32(TAG_MASK) if chance > _NEGLIGIBLE else np.uint32(0)
                 column, slot = known.row_columns[row] + j, np.uint64(count)
                 link_words[slot], link_stems[slot] = words[column], stems[column]
-                link_cells[slot], weights[slot] = row_starts[row] + j, chance
-                count += chance > 1e-4
+                link_cells[slot], weights[slot] = row_starts[row] + j, chance * boost
+                count += chance * boost > 1e-4
         word_links[word + 1] = count
         for link in range(word_links[word], word_links[word + 1]):
             own_totals[word] += weights[link]

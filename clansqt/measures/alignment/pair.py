@@ -18,6 +18,8 @@ from clansqt.model.parallel import Bitext, OutsideLinks, ParallelTexts, translat
 from clansqt.model.texts import Texts
 from clansqt.model.tokens import bitext_of
 
+FEW_VERSES = 200
+"""The aligner learns from the two texts alone, and less than this is too little."""
 MAX_WORD_PAIRS = 250_000_000
 """Summed over the verses of two texts. Each takes four bytes; two whole Bibles have about 25 million."""
 

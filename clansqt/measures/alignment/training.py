@@ -19,7 +19,7 @@ from clansqt.measures.alignment.posteriors import CANDIDATES, FAR, REACH, Batche
 # After changing what the aligner finds, raise `cache.REVISION`.
 _MODEL_ONE_PASSES = 2
 _MODEL_ONE_NULL = 3.0
-_BLEND = Blend(word_share=0.5, prior=2.0, own_discount=0.9, floor=0.1)
+_BLEND = Blend(word_share=0.5, prior=2.0, own_discount=0.9, floor=0.1, least_links=0.1)
 _NULL = 0.1
 _JUMP_FLOOR = 0.0005
 _JUMP_ROUNDS = 2

@@ -72,6 +72,12 @@ def test_true_links_are_found_in_any_word_order(language):
     assert len(all_links(computed(texts, SETTINGS)) ^ true) < 0.02 * len(true)
 
 
+@pytest.mark.parametrize(("verses", "words"), [(25, 25), (60, 300)])
+def test_few_or_long_verses_are_linked_too(verses, words):
+    sentences = (2000 ** np.random.default_rng(0).random((verses, words))).astype(int).tolist()
+    assert computed(bitext(sentences, 0, 1), SETTINGS).score.edits > 0.9
+
+
 def test_the_order_of_the_texts_and_of_their_verses_changes_nothing():
     texts = bitext(meanings(100))
     expected = all_links(computed(texts, SETTINGS))
