@@ -1,5 +1,6 @@
 """Blocks of work on a Dask cluster. This is the only module that imports Dask."""
 
+import logging
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -20,6 +21,9 @@ T = TypeVar("T")
 CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.25
 _TASKS_A_THREAD = 4
+
+# Dask would log a lost scheduler with a page of tracebacks, ahead of the error that says so.
+logging.getLogger("distributed.client").addFilter(lambda record: not record.exc_info)
 
 
 class _Work(WorkerPlugin):
