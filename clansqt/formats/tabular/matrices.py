@@ -139,7 +139,7 @@ def _unquoted(text: Text, delimiter: str) -> bytes:
 def _square(sheet: Sheet, labels: Sequence[str], rows: Sequence[NumberRow], width: int) -> Floats:
     filled = [row.filled for row in rows]
     shape, fits = fitting_shape(filled, width)
-    is_packed = shape.triangle == "upper" and fits == len(rows) > 2
+    is_packed = shape.triangle == "upper" and fits == len(rows) > 2 and not _is_symmetric(rows, width)
     if not is_packed:
         by_cells, cell_fits = fitting_shape([len(row.values) if len(row.text) else 0 for row in rows], width)
         is_padded = sum(len(row.values) >= width for row in rows) > max(len(rows) / 2, 2)
@@ -153,6 +153,14 @@ def _square(sheet: Sheet, labels: Sequence[str], rows: Sequence[NumberRow], widt
             raise shape.ragged(label, found, len(columns), sheet.path, row.line)
         values.append(row.values[: len(columns)])
     return filled_square(shape, values, width, sheet.path)
+
+
+def _is_symmetric(rows: Sequence[NumberRow], width: int) -> bool:
+    """A square whose gaps lie in one corner has the outline of a triangle that was pushed to the left."""
+    if len(rows) != width or any(len(row.values) < width for row in rows):
+        return False
+    square = np.array([row.values[:width] for row in rows])
+    return np.array_equal(square, square.T, equal_nan=True)
 
 
 def _aligned(

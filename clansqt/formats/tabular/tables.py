@@ -133,7 +133,7 @@ class Sheet:
         if self.delimiter == BLANKS:
             for line, content in enumerate(lines, first_line):
                 cells = [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(content)]
-                if cells and not _is_comment([content.strip()]):
+                if any(cells) and not _is_comment([content.strip()]):
                     yield line, cells
             return
         reader, done = self._reader(lines), 0

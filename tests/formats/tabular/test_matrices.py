@@ -362,3 +362,8 @@ def test_abbreviated_columns(tmp_path):
 def test_distances_as_r_prints_them(tmp_path):
     document = opened(tmp_path, "  a b c\nb 1\nc 2 3\nd 4 5 6\n", "printed.txt", values="distance")
     assert (document.names, document.pairs.condensed().tolist()) == (("a", "b", "c", "d"), [1, 2, 4, 3, 5, 6])
+
+
+def test_nothing_but_empty_quoted_cells(tmp_path):
+    with pytest.raises(UserError, match="no cells"):
+        opened(tmp_path, '""\n""\n')

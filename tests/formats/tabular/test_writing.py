@@ -107,3 +107,10 @@ def test_another_library_reads_the_nexus(tmp_path):
 def test_an_edge_list_names_the_items_that_it_cannot_hold(tmp_path):
     document = Document(tuple("abc"), PairMatrix(3, Kind.DISTANCE, np.array([1, np.nan, np.nan])))
     assert [note.items for note in save(document, tmp_path / "m.tsv")] == [("c",)]
+
+
+@pytest.mark.parametrize("values", [[0.5, np.nan, np.nan], [1, 2, 3, 4, np.nan, np.nan]])
+def test_gaps_in_a_corner_make_no_triangle(tmp_path, values):
+    size = 3 if len(values) == 3 else 4
+    document = Document(tuple("abcd"[:size]), PairMatrix(size, Kind.SIMILARITY, np.array(values)))
+    assert_comes_back(document, tmp_path / "values.csv")
