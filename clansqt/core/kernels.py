@@ -17,8 +17,9 @@ class _Cache(FunctionCache):
     def __init__(self, function: Any, uses: tuple[str, ...]):
         super().__init__(function)
         source = Path(function.__code__.co_filename)
+        files = source, *(source.parent / f"{name}.py" for name in uses)
         # numba's own stamp covers one file and, in a bundle, only whichever program was started.
-        self._cache_file._source_stamp = [crc32(source.with_stem(name).read_bytes()) for name in (source.stem, *uses)]
+        self._cache_file._source_stamp = [crc32(file.read_bytes()) for file in files]
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # numba would first set up its whole compiler and import scipy, which takes longer than
@@ -41,7 +42,7 @@ def kernel(*, uses: tuple[str, ...] = (), **options: Any) -> Callable[[F], F]:
     """`numba.njit`, cached and without the GIL.
 
     The cache misses changes in other files. So a kernel and its helpers share one, or `uses` names
-    the modules beside it whose code is compiled in.
+    the modules whose code is compiled in, as paths from its folder.
     """
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
 

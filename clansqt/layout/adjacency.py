@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from clansqt.core.vectors import WIDTH, total
 from clansqt.layout.arrays import Quads, Singles
-from clansqt.layout.lanes import WIDTH, helper, lean_kernel, quad_at, total
+from clansqt.layout.lanes import helper, lean_kernel, quad_at
 from clansqt.model.arrays import Floats, Rows
 
 Starts = NDArray[np.int64]

@@ -4,23 +4,10 @@ from typing import Any
 
 import numba
 
+from clansqt.core.vectors import WIDTH, lane, larger, spread
 from clansqt.layout.adjacency import BUNDLE, Starts
 from clansqt.layout.arrays import Quads, Singles
-from clansqt.layout.lanes import (
-    WIDTH,
-    claim,
-    gathered_axes,
-    lane,
-    lanes_at,
-    larger,
-    lean_kernel,
-    prefetch,
-    put_quad,
-    quad,
-    quad_at,
-    scatter,
-    spread,
-)
+from clansqt.layout.lanes import claim, gathered_axes, lanes_at, lean_kernel, prefetch, put_quad, quad, quad_at, scatter
 from clansqt.layout.threads import Tickets
 from clansqt.model.arrays import Rows
 
@@ -29,7 +16,7 @@ _AHEAD = 512
 """Weights. The processor's own prefetching does not keep up with the panels."""
 
 
-@lean_kernel(uses=("adjacency", "lanes"))
+@lean_kernel()
 def pull_rows(tickets: Tickets, starts: Starts, partners: Rows, weights: Singles, nodes: Quads, out: Quads) -> None:
     size = nodes.shape[0]
     while True:

@@ -9,21 +9,9 @@ from typing import Any
 
 import numba
 
+from clansqt.core.vectors import WIDTH, lane, larger, root, spread
 from clansqt.layout.arrays import Quads, Singles
-from clansqt.layout.lanes import (
-    WIDTH,
-    claim,
-    gathered,
-    gathered_axes,
-    helper,
-    lane,
-    larger,
-    lean_kernel,
-    quad_at,
-    root,
-    scatter,
-    spread,
-)
+from clansqt.layout.lanes import claim, gathered, gathered_axes, helper, lean_kernel, quad_at, scatter
 from clansqt.layout.threads import Tickets
 from clansqt.layout.tree import CELL, CENTRE, HIGH, LOW, NEXT, PRODUCTS, SQUARES, START, STOP
 from clansqt.model.arrays import Rows
@@ -155,7 +143,7 @@ def _list_interactions(links: Rows, cells: Quads, own: int, opening: Any, lists:
     return far, near
 
 
-@lean_kernel(uses=("lanes", "tree"))
+@lean_kernel()
 def push_by_tree(
     tickets: Tickets, nodes: Quads, floors: Singles, tree: Any, law: Any, opening: Any, room: Any, out: Quads
 ) -> None:

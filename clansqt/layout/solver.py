@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from clansqt.core.vectors import total
 from clansqt.layout.arrays import Quads, Singles, new_quads
 from clansqt.layout.field import Field
-from clansqt.layout.lanes import lean_kernel, put_quad, quad, quad_at, total
+from clansqt.layout.lanes import lean_kernel, put_quad, quad, quad_at
 from clansqt.layout.stiffness import Stiffness
 from clansqt.model.arrays import Rows
 

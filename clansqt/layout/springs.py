@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from clansqt.core.vectors import WIDTH
 from clansqt.layout import adjacency, pulls
 from clansqt.layout.arrays import Quads, Singles
-from clansqt.layout.lanes import WIDTH
 from clansqt.layout.threads import share, threads_for
 from clansqt.model.arrays import Floats, Rows
 from clansqt.model.edges import Edges

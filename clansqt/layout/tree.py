@@ -8,8 +8,9 @@ from typing import Any
 
 import numba
 
+from clansqt.core.vectors import lane, larger, smaller, total
 from clansqt.layout.arrays import Quads
-from clansqt.layout.lanes import helper, lane, larger, lean_kernel, put_quad, quad, quad_at, smaller, total
+from clansqt.layout.lanes import helper, lean_kernel, put_quad, quad, quad_at
 from clansqt.model.arrays import Rows
 
 START, STOP, NEXT = range(3)

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numba
 import numpy as np
 
-from clansqt.layout.lanes import WIDTH, lanes_at, spread, total
+from clansqt.core.vectors import WIDTH, spread, total
+from clansqt.layout.lanes import lanes_at
 from tests.benchmarks.harness import best_time
 
 

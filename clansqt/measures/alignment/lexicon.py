@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clansqt.core.kernels import kernel
-from clansqt.measures.alignment.lanes import TAG_MASK
+from clansqt.measures.alignment.lanes import TAG_MASK, lanes_kernel
 from clansqt.measures.alignment.posteriors import CANDIDATES, Grid, Singles
 
 _NEGLIGIBLE = np.float32(1e-12)
@@ -98,7 +98,7 @@ def match_by_links(grid: Grid, known: Vocabularies, blend: Blend) -> None:
     _match_by_links(grid, known, blend, np.float32(max(1, blend.least_links * len(known.words) / expected)))
 
 
-@kernel(uses=("lanes", "posteriors"))
+@lanes_kernel()
 def _match_by_links(grid: Grid, known: Vocabularies, blend: Blend, boost: np.float32) -> None:
     cells, row_starts, words, stems = grid.cells, grid.row_starts, known.words, known.stems
     chances, tags = grid.candidates.reshape(-1), grid.candidates.reshape(-1).view(np.uint32)

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clansqt.core.kernels import kernel
-from clansqt.measures.alignment.lanes import LANES, larger_first, load, splat, store, tagged, transpose
+from clansqt.core.vectors import WIDTH, larger, smaller, spread
+from clansqt.measures.alignment.lanes import lanes_kernel, load, store, tagged, transpose
 
 Singles = NDArray[np.float32]
 
@@ -29,7 +30,7 @@ CANDIDATES = 3
 """How many links are remembered for each word of the first text."""
 
 
-_helper = kernel(uses=("lanes",), no_cpython_wrapper=True)
+_helper = lanes_kernel(no_cpython_wrapper=True)
 
 
 class Grid(NamedTuple):
@@ -51,15 +52,15 @@ class Grid(NamedTuple):
 @_helper
 def _rows(count: int) -> Singles:
     """Zeros, with each row in one cache line."""
-    buffer = np.zeros((count + 1) * LANES, np.float32)
+    buffer = np.zeros((count + 1) * WIDTH, np.float32)
     skip = (-np.int64(buffer.ctypes.data) & 63) // 4
-    return buffer[skip : skip + count * LANES].reshape(count, LANES)
+    return buffer[skip : skip + count * WIDTH].reshape(count, WIDTH)
 
 
 @kernel(inline="always")
 def _nearby(values: Singles, row: int, step: int, extra: Singles) -> Any:
     """The sum over near jumps d of extra[d] · values[row + step · d]."""
-    even, odd = load(extra, 0) * load(values, row - step * REACH), splat(0)
+    even, odd = load(extra, 0) * load(values, row - step * REACH), spread(0.0)
     for jump in range(1, FAR, 2):
         odd += load(extra, jump) * load(values, row + step * (jump - REACH))
         even += load(extra, jump + 1) * load(values, row + step * (jump + 1 - REACH))
@@ -70,12 +71,12 @@ def _nearby(values: Singles, row: int, step: int, extra: Singles) -> Any:
 def _model_one(match: Singles, out: Singles, sources: int, targets: int, down: int, across: int, null: float) -> None:
     """Source i and target j meet in row i · down + j · across of `match` and `out`."""
     for j in range(targets):
-        total = splat(null)
+        total = spread(null)
         for i in range(sources):
             total += load(match, i * down + j * across)
-        scale = splat(1) / total
+        scale = 1.0 / total
         for i in range(sources):
-            store(out, i * down + j * across, load(match, i * down + j * across) * scale + splat(_TINY))
+            store(out, i * down + j * across, load(match, i * down + j * across) * scale + _TINY)
 
 
 @_helper
@@ -97,39 +98,39 @@ def _markov(
     padded = sources + 2 * _ORIGIN
     inside, share, moving, behind = _rows(padded), _rows(padded), _rows(padded), _rows(padded)
     extra, scales, counts = _rows(FAR), _rows(targets), _rows(FAR + 1)
-    far = splat(jumps[FAR])
+    far = spread(jumps[FAR])
     for jump in range(FAR):
-        store(extra, jump, splat(jumps[jump] - jumps[FAR]))
+        store(extra, jump, spread(jumps[jump] - jumps[FAR]))
 
     # A position's jumps are normalised over the words of the verse and its end.
-    for lane in range(LANES):
+    for lane in range(WIDTH):
         length = source_lengths[lane]
         for row in range(_ORIGIN, _ORIGIN + length + 1):
             inside[row, lane] = 1
         moving[_ORIGIN + length, lane] = 1
         scales[0, lane] = length + 1
     for row in range(first, last):
-        store(share, row, splat(1) / (_nearby(inside, row, 1, extra) + far * load(scales, 0)))
+        store(share, row, 1.0 / (_nearby(inside, row, 1, extra) + far * load(scales, 0)))
         store(behind, row, (_nearby(moving, row, 1, extra) + far) * load(share, row))
-    store(moving, last, splat(0))
+    store(moving, last, spread(0.0))
     for row in range(first, last):
-        store(moving, row, splat(0))
+        store(moving, row, spread(0.0))
 
     # history[j · states + k]: the chance of being at position k before target j, up to scales[j].
     for state in range(states):
-        store(history, state, splat(state == 0))
-    scale = splat(1)
+        store(history, state, spread(1.0 if state == 0 else 0.0))
+    scale = spread(1.0)
     for j in range(targets):
         here = j * states - first
-        leaving = splat(0)
+        leaving = spread(0.0)
         for row in range(first, last):
             leaves = load(history, here + row) * load(share, row)
             store(moving, row, leaves)
             leaving += leaves
-        anywhere, stay = leaving * far, splat(null) * scale
+        anywhere, stay = leaving * far, null * scale
         store(scales, j, scale)
         total = load(history, here + first) * stay
-        store(history, here + states + first, total + splat(_TINY * _TINY))
+        store(history, here + states + first, total + _TINY * _TINY)
         for row in range(_ORIGIN, last):
             cell = (row - _ORIGIN) * down + j * across
             linked = (_nearby(moving, row, -1, extra) + anywhere) * load(match, cell) * scale
@@ -137,26 +138,26 @@ def _markov(
             reached = linked + load(history, here + row) * stay
             store(history, here + states + row, reached)
             total += reached
-        scale = splat(1) / total
+        scale = 1.0 / total
 
-    likelihood = splat(0)
+    likelihood = spread(0.0)
     for row in range(first, last):
         likelihood += load(history, targets * states - first + row) * load(behind, row)
     for row in range(first, last):
         store(behind, row, load(behind, row) / likelihood)
-    store(moving, first, splat(0))
+    store(moving, first, spread(0.0))
     for j in range(targets - 1, -1, -1):
         here, scale = j * states - first, load(scales, j)
-        arriving, linked_total = splat(0), splat(0)
+        arriving, linked_total = spread(0.0), spread(0.0)
         for row in range(_ORIGIN, last):
             cell = (row - _ORIGIN) * down + j * across
             posterior = load(out, cell) * load(behind, row)
-            store(out, cell, posterior + splat(_TINY))
+            store(out, cell, posterior + _TINY)
             linked_total += posterior
             arrives = load(behind, row) * load(match, cell) * scale
             store(moving, row, arrives)
             arriving += arrives
-        anywhere, stay = arriving * far, splat(null) * scale
+        anywhere, stay = arriving * far, null * scale
         for row in range(first, last):
             stays = load(behind, row) * stay
             store(behind, row, (_nearby(moving, row, 1, extra) + anywhere) * load(share, row) + stays)
@@ -167,7 +168,7 @@ def _markov(
                 for jump in range(FAR):
                     store(counts, jump, load(counts, jump) + leaves * load(moving, row + jump - REACH))
     if len(jump_counts):
-        for lane in range(LANES):
+        for lane in range(WIDTH):
             jump_counts[0, FAR] += counts[FAR, lane]
             for jump in range(FAR):
                 jump_counts[0, jump] += counts[jump, lane] * jumps[jump]
@@ -186,15 +187,15 @@ def _collect(
 ) -> None:
     """Put each verse's cells in a lane of `match`, with zeros around them."""
     inside = _rows(width)
-    for lane in range(LANES):
+    for lane in range(WIDTH):
         for j in range(widths[lane]):
             inside[j, lane] = 1
-    starts = np.zeros(LANES, np.int64)
+    starts = np.zeros(WIDTH, np.int64)
     for i in range(height):
-        for lane in range(LANES):
+        for lane in range(WIDTH):
             row = grid.row_of[grid.first_starts[verses[lane]] + i] if i < heights[lane] else len(grid.row_of)
             starts[lane] = grid.row_starts[row]
-        for j in range(0, width, LANES):
+        for j in range(0, width, WIDTH):
             transpose(grid.cells, starts, j, match, i * width + j)
         for j in range(width):
             store(match, i * width + j, load(match, i * width + j) * load(inside, j))
@@ -213,13 +214,14 @@ def _keep_candidates(
     best = _rows(CANDIDATES)
     for i in range(height):
         for rank in range(CANDIDATES):
-            store(best, rank, splat(0))
+            store(best, rank, spread(0.0))
         for j in range(width):
             offered = tagged(load(one, i * width + j) * load(other, i * width + j), j)
             for rank in range(CANDIDATES):
-                kept, offered = larger_first(load(best, rank), offered)
-                store(best, rank, kept)
-        for lane in range(LANES):
+                held = load(best, rank)
+                store(best, rank, larger(held, offered))
+                offered = smaller(held, offered)
+        for lane in range(WIDTH):
             if i < heights[lane]:
                 row = grid.row_of[grid.first_starts[verses[lane]] + i]
                 for rank in range(CANDIDATES):
@@ -227,7 +229,7 @@ def _keep_candidates(
 
 
 class Batches(NamedTuple):
-    """Verses of about one shape, with a row for each LANES of them. The last is filled up with empty ones."""
+    """Verses of about one shape, with a row for each WIDTH of them. The last is filled up with empty ones."""
 
     verses: NDArray[np.int64]
     heights: NDArray[np.int64]
@@ -239,7 +241,7 @@ class Batches(NamedTuple):
     def of(cls, heights: NDArray[np.int64], widths: NDArray[np.int64]) -> "Batches":
         order = np.lexsort((widths, heights // 2))
         columns = order, heights[order], widths[order]
-        rows = [np.pad(each, (0, -len(order) % LANES)).reshape(-1, LANES) for each in columns]
+        rows = [np.pad(each, (0, -len(order) % WIDTH)).reshape(-1, WIDTH) for each in columns]
         return cls._make([*rows, np.column_stack([each.max(axis=1) for each in rows[1:]])])
 
     def sample(self, count: int) -> "Batches":
@@ -254,10 +256,10 @@ def expect_links(grid: Grid, batches: Batches, null: float, jumps: Singles, jump
     for the second, none below the last in its row; no rows means IBM model 1. If `jump_counts` has rows,
     the jumps taken are added to it.
     """
-    _expect_links(grid, batches, int((batches.shapes + 1).prod(axis=1).max()) + LANES, null, jumps, jump_counts)
+    _expect_links(grid, batches, int((batches.shapes + 1).prod(axis=1).max()) + WIDTH, null, jumps, jump_counts)
 
 
-@kernel(uses=("lanes",))
+@lanes_kernel()
 def _expect_links(
     grid: Grid, batches: Batches, size: int, null: float, jumps: Singles, jump_counts: NDArray[np.float64]
 ) -> None:

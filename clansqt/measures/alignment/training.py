@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clansqt.core.progress import report
+from clansqt.core.vectors import WIDTH
 from clansqt.measures.alignment.coding import CodedText, starts_of
-from clansqt.measures.alignment.lanes import LANES, TAG_MASK
+from clansqt.measures.alignment.lanes import TAG_MASK
 from clansqt.measures.alignment.lexicon import (
     Blend,
     Vocabularies,
@@ -69,7 +70,7 @@ def _laid_out(first: CodedText, second: CodedText) -> tuple[Grid, Vocabularies]:
     row_of[by_word] = np.arange(len(by_word))
     row_verses = np.repeat(np.arange(len(first.ids), dtype=np.int32), first.lengths)[by_word]
     row_starts = starts_of(second.lengths[row_verses])
-    cells = np.zeros(row_starts[-1] + second.lengths.max() + LANES, np.float32)
+    cells = np.zeros(row_starts[-1] + second.lengths.max() + WIDTH, np.float32)
     candidates = np.zeros((len(row_of), CANDIDATES), np.float32)
     stem_sizes = np.diff(second.stem_starts)
     known = Vocabularies(

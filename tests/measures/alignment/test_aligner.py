@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from clansqt.core.errors import UserError
+from clansqt.core.vectors import WIDTH
 from clansqt.measures.alignment import pair
 from clansqt.measures.alignment.coding import starts_of
-from clansqt.measures.alignment.lanes import LANES, TAG_MASK
+from clansqt.measures.alignment.lanes import TAG_MASK
 from clansqt.measures.alignment.pair import computed
 from clansqt.measures.alignment.posteriors import CANDIDATES, FAR, REACH, Batches, Grid, expect_links
 from clansqt.measures.alignment.settings import AlignerSettings
@@ -43,7 +44,7 @@ def test_the_likeliest_links_are_those_of_a_plain_forward_backward(with_jumps):
     random = np.random.default_rng(0)
     heights, widths = random.integers(1, 25, (2, 37))
     matches = [random.random(shape) ** 8 * 10 for shape in zip(heights, widths, strict=True)]
-    cells = np.concatenate([*map(np.ravel, matches), np.zeros(25 + LANES)]).astype(np.float32)
+    cells = np.concatenate([*map(np.ravel, matches), np.zeros(25 + WIDTH)]).astype(np.float32)
     rows, candidates = np.arange(heights.sum(), dtype=np.int32), np.zeros((heights.sum(), CANDIDATES), np.float32)
     grid = Grid(cells, starts_of(np.repeat(widths, heights)), rows, starts_of(heights), starts_of(widths), candidates)
     jumps = random.uniform(0.02, 1, (2 * with_jumps, FAR + 1)).astype(np.float32)
