@@ -98,7 +98,7 @@ class VerseBrowser(QWidget):
         ]
         self.counts.setText(
             f"Words: {first} + {second}\n"
-            f"Unaligned: {edits[0]} · splits and merges: {edits[1]} · moves: {edits[2]}\n"
+            f"Unaligned: {edits[0]} · moves: {edits[2]}\nSplits and merges: {edits[1]}\n"
             f"Edits: 1 − {sum(edits)}/{first + second} = {tally.edit_scores[verse]:.3f}\n"
             f"Bigrams: mean of {shares[0]} and {shares[1]} = {tally.bigram_scores[verse]:.3f}"
         )
