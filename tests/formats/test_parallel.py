@@ -65,6 +65,7 @@ def test_what_counts_as_a_word(text, words):
         VERSES.replace("GEN.1.1", "Genesis 1:1").replace("MRK.1.2", "Mark.1.2"),
         "# language_name: Spanish\n" + VERSES.replace("GEN.1.1 ", "01001001\t").replace("MRK.1.2 ", "41001002\t"),
         VERSES.replace("GEN.1.1 ", "Gen\t1\t1\t").replace("MRK.1.2 ", "Mar\t1\t2\t"),
+        'Book,Chapter,Verse,Text\nGenesis,1,1,Fué la luz.\n"Mark","1","2","Y dijo, ""sea"""\n',
         VERSES.replace("GEN.1.1 ", "Gen|1|1|").replace("MRK.1.2 ", "Mark|1|2|"),
     ],
 )
@@ -102,7 +103,9 @@ def test_a_book_under_another_name_is_reported(tmp_path):
     assert ("MRK in a", "Marcos in b") in [note.items for note in open_recipe(make_recipe([tmp_path])).document.notes]
 
 
-@pytest.mark.parametrize("row", ["seq{}\t1\t20\tkinase", "1234567{}\tE. coli", "4000100{}\t40001009\t1e-5"])
+@pytest.mark.parametrize(
+    "row", ["seq{}\t1\t20\tkinase", "Mark,1,{},0.5", "1234567{}\tE. coli", "4000100{}\t40001009\t1e-5"]
+)
 def test_tables_are_not_taken_for_verses(tmp_path, row):
     [file] = gather(written(tmp_path, {"table.tsv": "\n".join(map(row.format, range(5)))}))
     assert format_of(file) is None

@@ -29,7 +29,8 @@ _VERSE = r"0*(\d+[a-z]?(?:-\d+)?)"
 _END = r'"?(?:[\s,;|]|$)'
 _WRITTEN = re.compile(rf'\s*"?(?:b\.)?({_NAME})[. ]0*(\d+)[.:]{_VERSE}{_END}')
 """GEN.1.1, b.GEN.1.1, GEN 1:1 or 1 Kings 1:1."""
-_COLUMNS = re.compile(rf"({_NAME})[\t|]0*(\d+)[\t|]{_VERSE}(?:[\t|]|$)")
+_GAP = r'"?[\t,;|]"?'
+_COLUMNS = re.compile(rf'\s*"?({_NAME}){_GAP}0*(\d+){_GAP}{_VERSE}{_END}')
 _DIGITS = re.compile(r"(\d\d)(?!000)([01]\d\d)([01]\d\d)(?:\s|$)")
 """The Parallel Bible Corpus's 40001001."""
 
