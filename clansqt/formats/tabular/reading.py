@@ -107,7 +107,7 @@ class _SheetReader:
         sheet, chosen = self._sheet, self._options.values
         if not sheet.sample:
             raise UserError("There are no cells to read.", sheet.path)
-        if not self._options.arrangement and is_one_list(sheet):
+        if not self._options.arrangement and arrangement != "matrix" and is_one_list(sheet):
             advice = "Open several such files at once, or add a column Language."
             raise UserError(f"This is one language's list, and a map compares several. {advice}", sheet.path)
         if arrangement is None:

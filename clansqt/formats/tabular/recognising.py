@@ -22,7 +22,10 @@ def arrangement_of(sheet: Sheet) -> str | None:
     if not sheet.sample or max(len(cells) for _, cells in sheet.sample) < 2:
         return None
     table = sheet.table(sample_only=True)
-    if has_long_headings(table.header):
+    # What clansqt writes says what it is, even if its items are called Language or source.
+    if table.header[:2] == ("source", "target") and len(table.header) == 3:
+        return "edges"
+    if has_long_headings(table.header) and not kind_named(table.header[0]):
         return "long"
     if _is_matrix(sheet):
         return "matrix"

@@ -96,7 +96,7 @@ def spreadsheet_notes(old: Sequence[str], new: Sequence[str]) -> list[Note]:
 
 
 def _one_line(name: str) -> str:
-    return re.sub(r"[\x00-\x1f\u2028]+", " ", name).strip() or "Unnamed"
+    return re.sub(r"[\x00-\x1f\u2028\ufeff]+", " ", name).strip() or "Unnamed"
 
 
 def _mark_for(names: Sequence[str]) -> bytes:

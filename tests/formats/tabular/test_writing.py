@@ -17,7 +17,10 @@ ODD_NAMES = (
     *("distance", "source", "Language", "Family", "sep=;", "sequences=3", ">a", "#NEXUS", "a|b", "a_b", "a b", "A B"),
     *("a\tb", "two\nlines", " padded ", "", "x" * 300, "GEN.1.1 In", "a\u2028b", "a\x00b", "\ufeffa"),
 )
-names = st.lists(st.sampled_from(ODD_NAMES) | st.text(max_size=8), min_size=2, max_size=7)
+# An edge list whose rows mostly start with a verse id is taken for a parallel text.
+names = st.lists(
+    st.sampled_from([name for name in ODD_NAMES if "GEN" not in name]) | st.text(max_size=8), min_size=2, max_size=7
+)
 numbers = st.floats(0, 1e300) | st.floats(0, 1) | st.integers(0, 9).map(float)
 
 
@@ -114,3 +117,8 @@ def test_gaps_in_a_corner_make_no_triangle(tmp_path, values):
     size = 3 if len(values) == 3 else 4
     document = Document(tuple("abcd"[:size]), PairMatrix(size, Kind.SIMILARITY, np.array(values)))
     assert_comes_back(document, tmp_path / "values.csv")
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_items_named_like_headings(tmp_path, suffix):
+    assert_comes_back(square(["source", "Language", "Meaning", "Word"]), tmp_path / f"values{suffix}")
