@@ -15,14 +15,15 @@ def rows_named(document: Document, name: str, role: str, *, or_group: bool = Fal
     """By exact name; else ignoring case and underscores; else as a sequence's identifier."""
     groups = document.groups.groups if or_group else ()
     for key in (str, _loosely):
-        if rows := [row for row, each in enumerate(document.names) if key(each) == key(name)]:
+        wanted = key(name)
+        if rows := [row for row, each in enumerate(document.names) if key(each) == wanted]:
             return as_rows(rows)
-        if group := next((each for each in groups if key(each.name) == key(name)), None):
+        if group := next((each for each in groups if key(each.name) == wanted), None):
             return group.rows
     if len(name.split()) == 1 and len(rows := NameIndex(document.names).rows(name)) == 1:
         return as_rows(rows)
     known = {_loosely(each): each for each in (*document.names, *(group.name for group in groups))}
-    close = [each for each in known if _loosely(name) in each] or get_close_matches(_loosely(name), known)
+    close = [each for each in known if wanted in each] or get_close_matches(wanted, known)
     hint = f" Did you mean {' or '.join(f'“{known[each]}”' for each in close[:3])}?" if close else ""
     raise UserError(f"The {role} “{name}” is not among the items{' or groups' if groups else ''}.{hint}")
 
@@ -33,7 +34,7 @@ def column_for(document: Document, chosen: str | None, usual: Sequence[str], rol
         return document.attribute(chosen)
     if found := next(filter(None, (find_attribute(document.attributes, name) for name in usual)), None):
         return found
-    columns = ", ".join(document.attribute_names)
+    columns = ", ".join(each.name for each in document.attributes)
     advice = f"Choose the column that holds it ({columns}), or attach" if columns else "Attach"
     raise UserError(f"The items have no {role}. {advice} a table with a column “{usual[0]}”.")
 

@@ -8,6 +8,7 @@ from clansqt.analysis.circular_order import circular_orders
 from clansqt.analysis.distances import Distances, as_square, distance_notes, distances_of
 from clansqt.analysis.linear_algebra import one_blas_thread
 from clansqt.core.memo import remember_last
+from clansqt.core.wording import counted
 from clansqt.model.arrays import NO_ROWS, Floats, Rows, as_rows
 from clansqt.model.document import Document
 from clansqt.model.recipe import Note
@@ -25,7 +26,7 @@ def network_of(document: Document) -> Splits:
 
 def network_notes(document: Document) -> list[Note]:
     splits = network_of(document)
-    summary = f"NeighborNet of {len(splits.weights):,} splits, fit {splits.fit:.2%}."
+    summary = f"NeighborNet of {counted(len(splits.weights), 'split')}, fit {splits.fit:.2%}."
     return [Note(summary), *distance_notes(document)]
 
 

@@ -43,7 +43,7 @@ class Separation:
 
 
 def separation_of(document: Document) -> Separation:
-    """For the active set of groups. An item in several counts for the top one."""
+    """For the active set of groups. An item in several counts for the top one that is not hidden."""
     owners = _owners(document)
     _check_groups(owners)
     distances = distances_of(document, "The separation test")

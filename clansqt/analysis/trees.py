@@ -75,11 +75,12 @@ def valid_support(document: Document) -> Support | None:
 
 def _tree_and_notes(document: Document) -> tuple[Tree, list[Note]]:
     name = document.views.tree.outgroup
-    named = None if name is None else _outgroup_rows(document, name)
     distances = distances_of(document, "A tree")
+    named = None if name is None else _outgroup_rows(document, name)
     joins, rows = joins_of(distances), document.rows[distances.places]
     outgroup = np.zeros(len(rows), dtype=bool) if named is None else mask_of(named, document.size)[rows]
-    title = f"“{name}”" if name is None or len(name) <= 60 else f"“{name[:59]}…”"
+    words = (name or "").replace("\n", "; ")
+    title = f"“{words}”" if len(words) <= 60 else f"“{words[:59]}…”"
     if outgroup.all():
         raise UserError(f"The outgroup {title} holds every item of the tree.")
     if outgroup.any():
@@ -96,8 +97,8 @@ def _tree_and_notes(document: Document) -> tuple[Tree, list[Note]]:
 
 
 def _outgroup_rows(document: Document, text: str) -> Rows:
-    """One item or group, or several between semicolons or commas."""
-    separator = ";" if ";" in text else ","
+    """One item or group, or several between line ends, semicolons or commas."""
+    separator = next((each for each in "\n;" if each in text), ",")
     try:
         return rows_named(document, text, "outgroup", or_group=True)
     except UserError:

@@ -1,6 +1,7 @@
 """Opening, saving, and never losing work on the way."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -136,7 +137,8 @@ class Documents(QObject):
             if self._saving is job:
                 self._saving = None
 
-        job = self._workbench.write(path, lambda: _save(document, path), saved)
+        as_seen = document.changed(views=replace(document.views, front=self._shell.front_view))
+        job = self._workbench.write(path, lambda: _save(as_seen, path), saved)
         job.afterwards.append(forget)
         self._saving = job
 

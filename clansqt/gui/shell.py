@@ -161,8 +161,10 @@ class Shell(QMainWindow):
             self._beside.show()
             self._splitter.setSizes([2 * self.width(), 3 * self.width()])
 
-    def is_in_front(self, view: str) -> bool:
-        return self._beside.currentWidget() is self.views[view]
+    @property
+    def front_view(self) -> str | None:
+        """Of those beside the map."""
+        return next((name for name, view in self.views.items() if view is self._beside.currentWidget()), None)
 
     def show_view(self, name: str) -> None:
         self._beside.setCurrentWidget(self.views[name])

@@ -68,11 +68,12 @@ class GroupSet:
     """Settings of a CLANS 2 category, kept as read."""
 
     def owners(self, size: int, *, with_hidden: bool = False) -> Rows:
-        """For each item the index of its top group, or -1."""
+        """For each item the index of its top group, or -1. Hidden groups at most get the items of no visible one."""
         owners = np.full(size, -1, dtype=np.int32)
-        for index in reversed(range(len(self.groups))):
-            if with_hidden or not self.groups[index].look.hidden:
-                owners[self.groups[index].rows] = index
+        for hidden in (True, False) if with_hidden else (False,):
+            for index in reversed(range(len(self.groups))):
+                if self.groups[index].look.hidden == hidden:
+                    owners[self.groups[index].rows] = index
         return owners
 
 

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from clansqt.core.settings import Settings
+
 MEMORY_CAP = 512 << 20
 _BYTES_A_TEXT = 80
 
@@ -77,6 +79,6 @@ def _parts(value: Any) -> Iterator[tuple[int, int]]:
     elif isinstance(value, tuple | Mapping):
         for part in value if isinstance(value, tuple) else value.values():
             yield from _parts(part)
-    elif is_dataclass(value):
+    elif is_dataclass(value) and not isinstance(value, Settings):
         for each in fields(value):
             yield from _parts(getattr(value, each.name))

@@ -5,10 +5,17 @@ from collections.abc import Callable, Iterable, Sequence
 
 _VERSION = re.compile(r"\.\d+$")
 _PDB_CHAIN = re.compile(r"\bpdb\|(\w+)\|(\w+)")
+_ACCESSION = re.compile(r"(?:gi\|\d+\|)?[a-z]{2,3}\|([^|\s]+)\|")
 
 
 def first_word(name: str) -> str:
     return name.split(None, 1)[0] if name.strip() else ""
+
+
+def accession(name: str) -> str | None:
+    """Of a header in NCBI's or UniProt's style, such as `sp|P12345|CRBN_HUMAN Protein cereblon`."""
+    found = _ACCESSION.match(name)
+    return (*_chains(first_word(name)), found[1])[0] if found else None
 
 
 def _chains(word: str) -> list[str]:

@@ -134,6 +134,8 @@ class Views:
     matrix: MatrixSettings = field(default_factory=MatrixSettings)
     separation: SeparationSettings = field(default_factory=SeparationSettings)
     support: Support | None = None
+    front: str | None = None
+    """The open view whose tab was in front when the session was saved."""
 
     def adjusted(self, name: str, **options: Any) -> "Views":
         """With some options of one view changed."""

@@ -110,7 +110,7 @@ def _natural_height(scene: Scene, viewpoint: Viewpoint) -> float:
     across, down, _ = high - low
     if scene.scaling == "free" or not is_fitting(viewpoint.camera) or not across:
         return viewpoint.height
-    return float(np.clip(down / across, 0.5, 1.15) * area.width + viewpoint.height - area.height)
+    return float(np.clip(down / across, 0.8 if scene.axes else 0.5, 1.15) * area.width + viewpoint.height - area.height)
 
 
 def _check_size(width: int, height: int) -> None:

@@ -128,7 +128,7 @@ class ShotPainter:
         self.draw_layers(overlay.layers, Projection.of_pixels(frame))
         for text in overlay.texts:
             if text.leader:
-                self._painter.setPen(QPen(self._colour((*text.colour[:3], 200 if text.font.bold else 90)), 0.8))
+                self._painter.setPen(QPen(self._colour((*text.colour[:3], 200 if text.font.bold else 150)), 0.8))
                 self._painter.drawLine(QLineF(*text.leader))
         self._painter.setPen(Qt.PenStyle.NoPen)
         self._painter.setBrush(self._colour(paper(0.78)))

@@ -66,6 +66,8 @@ def _ticks(projection: Projection, axis: int, least_pixels: float) -> list[tuple
     """Round values, each with its pixel."""
     scale, offset = projection.matrix[axis, axis], projection.matrix[axis, 3]
     low, high = sorted((edge - offset) / scale for edge in projection.area[axis::2])
-    step = round_step(least_pixels / abs(scale))
+    # A short axis has closer ticks, since one alone would give no scale.
+    usual = least_pixels / abs(scale)
+    step = round_step(max(min(usual, (high - low) / 4), usual / 2))
     values = [float(f"{count * step:.12g}") for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
     return [(value, float(value * scale + offset)) for value in values]

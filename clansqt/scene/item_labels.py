@@ -7,6 +7,7 @@ import numpy as np
 
 from clansqt.model.arrays import Rows, as_rows
 from clansqt.model.document import Document
+from clansqt.model.identifiers import accession
 from clansqt.scene.layers import Labels, Points
 from clansqt.scene.looks import Looks, column, looks_of
 from clansqt.scene.text import shortened
@@ -42,7 +43,12 @@ def name_labels(
     looks = looks_of(document, rows)
     rows = document.rows if rows is None else rows
     attribute = column(document, style.label_by)
-    text_of = str if style.label_numbers else attribute.text if attribute else document.names.__getitem__
+
+    def text_of(row: int) -> str:
+        text = str(row) if style.label_numbers else attribute.text(row) if attribute else document.names[row]
+        # Cut short, a sequence's header would keep little but its database's codes.
+        return text if len(text) <= style.label_length else accession(text) or text
+
     return Labels(
         positions,
         _LazyTexts(rows, text_of, style.label_length),

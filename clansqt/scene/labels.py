@@ -206,7 +206,8 @@ class Placer:
             budget -= 4 * half[0] * half[1]
             x, y = middles[place, slot].tolist()
             leader = _leader(anchors[place], gaps[place], middles[place, slot], half)
-            self._keep(PlacedLabel(text._replace(x=x, y=y, leader=leader), layer, index), (x, y, *half, 1, 0))
+            text = text._replace(x=x, y=y, leader=leader, backed=text.backed or covered[place, slot] > _FEW_CELLS)
+            self._keep(PlacedLabel(text, layer, index), (x, y, *half, 1, 0))
 
     def _blocked(self, middles: Floats, half: Floats) -> NDArray[np.bool_]:
         x, y, widths, heights, cosines, sines = self._taken[: len(self.placed)].T

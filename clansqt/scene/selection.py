@@ -32,7 +32,7 @@ def marked_layers(scene: Scene, selection: Rows, theme: Theme) -> list[Layer]:
                 # Java CLANS's files set sizes that the point itself would cover.
                 rings = np.maximum(np.float32(scene.style.selection_size), sizes + 3)
             # In a crowd the markers cover each other's rings, so their own outlines take the colour too.
-            selected = replace(selected, outlines=theme.selection)
+            selected = replace(selected, outlines=np.full((len(chosen), 4), theme.selection, np.uint8))
             layers += [Markers(selected.positions, theme.selection, rings, outline_width=0), selected]
     return layers
 

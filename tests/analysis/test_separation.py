@@ -5,6 +5,8 @@ import pytest
 
 from clansqt.analysis.separation import separation_notes, separation_of
 from clansqt.core.errors import UserError
+from clansqt.model.arrays import as_rows
+from clansqt.model.groups import Group, GroupLook, GroupSet
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.views import with_view
 from tests.metrics import cloud, matrix_document
@@ -63,3 +65,17 @@ def test_groups_without_any_distance_between_them():
 def test_romance_texts_are_separated_by_language(data):
     test = separation_of(open_document(data / "romance", group_by="language"))
     assert (test.items, test.groups, test.p) == (44, 5, 1 / 10_001)
+
+
+def test_an_item_counts_for_the_group_that_it_shows():
+    square, labels = cloud(8), list("aaaabbbb")
+    document = matrix_document(square, groups=labels)
+    hidden = (Group("Hidden", as_rows(rows), GroupLook(hidden=True)) for rows in ([0, 2, 4, 6], [1, 3, 5, 7]))
+    document = document.regrouped(GroupSet(groups=(*hidden, *document.groups.groups)))
+    assert separation_of(document).ratio == pytest.approx(plain_ratio(square, labels))
+
+
+def test_p_is_written_as_a_bound_if_no_shuffle_does_as_well():
+    points = np.append(np.arange(20), 100 + np.arange(20))
+    test = separation_of(matrix_document(np.abs(points - points[:, None]), groups=["a"] * 20 + ["b"] * 20))
+    assert test.p == 1 / 10_001 and test.verdict.endswith("p < 0.0001")

@@ -127,3 +127,11 @@ def test_the_tree_is_joined_once_and_heeds_cancel():
     with watched(cancel):
         assert tree_of(document.moved(np.ones((30, 3)))) is tree
         assert tree_of(with_view(document, "tree", outgroup="item3")).leaves[0] == 3
+
+
+def test_an_outgroup_of_names_that_hold_semicolons_is_given_a_name_a_line():
+    names = [f"protein {row}; partial" for row in range(6)]
+    points = np.array([0, 1, 3, 7, 20, 22.0])
+    document = matrix_document(np.abs(points - points[:, None]), names=names)
+    rooted = with_view(document, "tree", outgroup="\n".join(names[:2]))
+    assert tree_of(rooted).clade(1).tolist() in ([0, 1], [1, 0])

@@ -154,11 +154,11 @@ class Monkey:
 
     def drag(self):
         widget = self.random.choice(self.usable(SceneView, CutoffHistogram))
-        modifier = self.random.choice(MODIFIERS)
-        QTest.mousePress(widget, LEFT, modifier, point := self.point(widget))
+        modifier, button = self.random.choice(MODIFIERS), self.random.choice([LEFT] * 4 + [Qt.MouseButton.RightButton])
+        QTest.mousePress(widget, button, modifier, point := self.point(widget))
         for _ in range(self.random.choice([0, 1, 4])):
             QTest.mouseMove(widget, point := self.point(widget))
-        QTest.mouseRelease(widget, LEFT, modifier, point)
+        QTest.mouseRelease(widget, button, modifier, point)
         return widget.accessibleName()
 
 

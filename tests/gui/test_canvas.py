@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDoubleSpinBox
+from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QMenu
 
 from clansqt.model.camera import Camera
 from clansqt.render.gl_context import open_context
@@ -169,3 +169,25 @@ def test_spinning_turns_the_map_until_it_is_stopped(canvas):
     canvas.qtbot.waitUntil(lambda: canvas.view.shot.panes[0].rotation[0, 0] < 0.999, timeout=60_000)
     canvas.window.action("view.spin").trigger()
     assert canvas.places() == pytest.approx(canvas.places())
+
+
+def test_a_right_click_selects_the_point_and_offers_its_groups_but_a_right_drag_only_pans(canvas):
+    right = Qt.MouseButton.RightButton
+    canvas.drag((20, 20), (60, 20), button=right)
+    assert QApplication.activePopupWidget() is None
+    assert canvas.drag(canvas.places()[3], button=right) == [3]
+    menu = QApplication.activePopupWidget()
+    groups = next(each for each in menu.findChildren(QMenu) if each.title() == "Add to group")
+    groups.actions()[1].trigger()
+    menu.close()
+    assert canvas.workbench.document.groups.groups[1].rows.tolist() == [1, 3]
+
+
+@pytest.mark.parametrize("command", ["subset.enter", "layout.restart"])
+def test_a_zoomed_map_does_not_lose_its_points_when_they_are_laid_out_anew(qtbot, empty_window, command):
+    canvas = Map(qtbot, empty_window, families())
+    canvas.workbench.select(range(12))
+    canvas.run("view.zoom_to_selection")
+    canvas.run(command)
+    pane = canvas.rest().panes[0]
+    assert pane.area.holds(*pane.pixels(canvas.workbench.document.shown_positions)).all()

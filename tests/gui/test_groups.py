@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from clansqt.gui.groups.table import MARKER, NAME, SHOWN
+from clansqt.model.groups import groups_by_label
 from tests.gui.driving import CONTROL, LEFT, answer_dialogs, type_into, wait_idle
 
 
@@ -68,3 +69,12 @@ def test_sets_are_switched_and_deleted(window):
     assert panel.table.model().rowCount() == 3
     window.action("groups.delete_set").trigger()
     assert [each.name for each in window.workbench.document.group_sets] == ["Groups"]
+
+
+def test_many_groups_are_highlighted_by_name(window):
+    document = window.workbench.document
+    window.workbench.edit("Group", document.regrouped(groups_by_label("Each", document.names)))
+    panel = window.show_panel("Groups")
+    type_into(panel.search, "FAMILY1")
+    QTest.mouseClick(panel.buttons["Select the members"], LEFT)
+    assert window.workbench.selection.tolist() == list(range(12, 24))

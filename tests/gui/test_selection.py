@@ -67,3 +67,13 @@ def test_a_subset_has_its_own_positions_and_leaving_out_is_reversible(qtbot, win
     assert (len(workbench.document.rows), len(workbench.selection)) == (35, 0)
     run(qtbot, window, "subset.bring_back")
     assert (len(workbench.document.rows), workbench.selection.tolist()) == (36, [5])
+
+
+def test_the_table_scrolls_to_what_is_selected_on_the_map(qtbot, window):
+    table = window.show_panel("Selection").table
+    wait_idle(qtbot, window)
+    window.views["map"].setFocus()
+    last = table.items.index(35, 0)
+    assert not table.viewport().rect().contains(table.visualRect(last).center())
+    window.workbench.select([35])
+    assert table.viewport().rect().contains(table.visualRect(last).center())

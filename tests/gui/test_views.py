@@ -230,3 +230,35 @@ def test_bootstrap_support_is_written_at_the_forks(qtbot, window, tmp_path):
     answer_dialogs(lambda dialog: QTest.mouseClick(dialog.findChild(QDialogButtonBox).buttons()[0], LEFT))
     run(qtbot, window, "views.bootstrap")
     assert "100" in [label.text.text for label in at_rest(qtbot, window, "tree").shot.labels]
+
+
+def test_a_view_behind_another_comes_to_the_front_and_is_there_after_reopening(qtbot, window, tmp_path):
+    for name in ("tree", "scaling", "tree"):
+        opened(qtbot, window, name)
+    assert (window.workbench.document.views.open, window.front_view) == (("tree", "scaling"), "tree")
+    answer_dialogs(file_name(tmp_path / "views.clans"))
+    run(qtbot, window, "file.save_as")
+    assert not window.workbench.is_modified
+    window.workbench.load(open_document(tmp_path / "views.clans"), "Again")
+    assert (set(window.views), window.front_view) == ({"map", "tree", "scaling"}, "tree")
+
+
+def test_a_tree_laid_out_for_the_page_has_the_names_that_the_screen_has_no_room_for(qtbot, empty_window, tmp_path):
+    window, told = empty_window, []
+    window.workbench.load(laid_out(described(160)), "Many")
+    run(qtbot, window, "views.tree")
+    at_rest(qtbot, window, "tree")
+
+    def fill(dialog):
+        try:
+            qtbot.waitUntil(lambda: bool(dialog.facts.text()), timeout=20_000)
+            told.append(dialog.facts.text())
+            for option in ("kind", "layout"):
+                QTest.keyClick(dialog.choices.editors[option].widget, Qt.Key.Key_Down)
+        finally:
+            dialog.accept()
+
+    answer_dialogs(fill, file_name(tmp_path / "tree"))
+    run(qtbot, window, "figure.export")
+    assert "160 names have no room" in told[0]
+    assert (tmp_path / "tree.svg").read_text().count(">item") == 160

@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -35,6 +35,7 @@ from clansqt.gui.manual import Manual
 from clansqt.gui.messages import Banner
 from clansqt.gui.workbench import differing
 from clansqt.model.groups import GroupSet
+from clansqt.model.views import VIEW_TITLES
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
 from tests.documents import described, families
@@ -179,9 +180,8 @@ def test_closing_mid_layout_and_mid_save_exits_cleanly(request, tmp_path):
 def test_every_control_has_a_name_and_takes_the_keyboard(qtbot, empty_window):
     window = empty_window
     window.workbench.load(described(families()), "Families")
-    for name in window.command_names:
-        if name.startswith("views."):
-            run(qtbot, window, name)
+    for name in VIEW_TITLES:
+        run(qtbot, window, f"views.{name}")
     for title in window.panels:
         window.show_panel(title)
     for section in window.findChildren(Section):
@@ -257,3 +257,23 @@ def test_the_tour_opens_an_example_and_names_real_keys(qtbot, empty_window):
     assert empty_window.workbench.title == examples()[0].path.name
     assert len(told) == 5
     assert "Press L and draw" in told[2]
+
+
+def test_hidden_panels_come_back_as_they_were(qtbot, window):
+    def in_front():
+        qtbot.wait(30)
+        return {title for title, panel in window.panels.items() if panel.is_in_front}
+
+    window.show_panel("Selection")
+    assert in_front() == {"Layout", "Selection"}
+    run(qtbot, window, "view.no_panels")
+    assert not in_front() and window.views["map"].width() == window.width()
+    run(qtbot, window, "view.no_panels")
+    assert in_front() == {"Layout", "Selection"}
+
+
+def test_a_link_in_the_manual_reaches_its_heading(qtbot, empty_window):
+    run(qtbot, empty_window, "help.manual")
+    pages = empty_window.findChild(Manual).pages
+    pages.anchorClicked.emit(QUrl("views.md#split-network"))
+    assert pages.cursorForPosition(QPoint(30, 8)).block().text() == "Split network"

@@ -184,3 +184,11 @@ def test_what_cannot_be_done_is_refused_and_writes_nothing(tmp_path, name, optio
 def test_another_unit_keeps_the_size():
     assert Figure(180, unit="mm").in_unit("px") == Figure(2126)
     assert Figure(600, 300).in_unit("in") == Figure(2, 1, "in")
+
+
+def test_names_without_room_are_reported(tmp_path):
+    document = placed(np.random.default_rng(0).normal(size=(120, 2)))
+    (note,) = export_figure(document, tmp_path / "small.svg", width=40, unit="mm")
+    written = text_of(tmp_path / "small.svg").splitlines()
+    assert sorted([*written, *note.items]) == sorted(document.names)
+    assert not export_figure(document, tmp_path / "large.svg", width=400, unit="mm")

@@ -208,3 +208,14 @@ def test_a_stereo_pair_differs_by_the_angle_and_overlays_say_their_part():
     assert left.area.right == right.area.left
     assert np.degrees(np.arccos(left.rotation[0] @ right.rotation[0])) == pytest.approx(4)
     assert labelled(shot) == set("xyz") and any("36 items · 198 edges" in each for each in words(shot))
+
+
+def test_a_long_header_is_labelled_by_its_accession():
+    names = [
+        "gi|91092724|ref|XP_972731.1|(230-417:431) PREDICTED: similar to a conserved protein",
+        "sp|P49273|ALL7_DERPT Mite allergen Der p 7",
+        "pdb|4CI1|B Chain B, Protein cereblon of the chicken",
+        "sp|P1|SHORT",
+    ]
+    labels = {label.text.text for label in shot_of(placed(SQUARE, names=names)).labels}
+    assert labels == {"XP_972731.1", "P49273", "4CI1_B", "sp|P1|SHORT"}

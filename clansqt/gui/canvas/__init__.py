@@ -59,6 +59,21 @@ def install(shell: Shell) -> None:
     shell.add_view("map", "Map", view)
     Tools.of(shell.workbench).menu_requested.connect(partial(show_menu, shell))
     shell.add_commands(*_tool_commands(shell), *_camera_commands(shell), *_map_commands(shell, view))
+    _fit_new_layouts(shell, view)
+
+
+def _fit_new_layouts(shell: Shell, view: SceneView) -> None:
+    """A subset or a restart puts the points elsewhere, and a zoomed camera would be left looking at nothing."""
+    depth = 0
+
+    def follow(fields: frozenset[str]) -> None:
+        nonlocal depth
+        document = shell.workbench.document
+        before, depth = depth, len(document.scope.subsets)
+        if "names" not in fields and (depth != before or ("laid_out" in fields and not document.laid_out)):
+            view.navigator.fit()
+
+    shell.workbench.changed.connect(follow)
 
 
 def _tool_commands(shell: Shell) -> list[Command]:

@@ -13,6 +13,12 @@ from clansqt.model.arrays import NO_ROWS
 from clansqt.model.groups import Group, GroupLook, GroupSet, palette_colour
 
 
+def _restyled(group: Group, look: dict[str, Any]) -> Group:
+    """The same group if nothing changes, which then is no step of undo."""
+    changes = any(getattr(group.look, name) != value for name, value in look.items())
+    return replace(group, look=replace(group.look, **look)) if changes else group
+
+
 class GroupEdits:
     """`chosen` holds indices into the active set."""
 
@@ -47,7 +53,7 @@ class GroupEdits:
             self._change("Rename group", [index], lambda group: replace(group, name=name.strip()))
 
     def restyle(self, label: str, chosen: Iterable[int], **look: Any) -> None:
-        self._change(label, chosen, lambda group: replace(group, look=replace(group.look, **look)))
+        self._change(label, chosen, lambda group: _restyled(group, look))
 
     def set_hidden(self, chosen: Iterable[int], hidden: bool) -> None:
         self.restyle("Hide group" if hidden else "Show group", chosen, hidden=hidden)
@@ -58,7 +64,7 @@ class GroupEdits:
 
     def _restyle_each(self, label: str, looks: Iterable[dict[str, Any]]) -> None:
         paired = zip(self.groups, looks, strict=True)
-        self._store(label, (replace(group, look=replace(group.look, **look)) for group, look in paired))
+        self._store(label, (_restyled(group, look) for group, look in paired))
 
     def delete(self, chosen: Sequence[int]) -> None:
         doomed = set(chosen)

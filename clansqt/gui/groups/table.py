@@ -102,13 +102,16 @@ class GroupTable(ListTable):
         header.hide()
         header.setMinimumSectionSize(20)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        for column, width in (
-            (SHOWN, 24),
-            (MARKER, 24),
-            (COUNT, self.fontMetrics().horizontalAdvance("0" * 10)),
-        ):
-            header.resizeSection(column, width)
+        header.resizeSection(SHOWN, 24)
+        header.resizeSection(MARKER, 24)
+        self._fit_counts()
+        self.groups.modelReset.connect(self._fit_counts)
+        self.groups.dataChanged.connect(self._fit_counts)
         self.clicked.connect(lambda index: self.recolour() if index.column() == MARKER else None)
+
+    def _fit_counts(self) -> None:
+        most = max((len(group.rows) for group in self.groups.groups), default=0)
+        self.setColumnWidth(COUNT, self.fontMetrics().horizontalAdvance(f" {most:,} / {most:,} ") + 4)
 
     @property
     def chosen(self) -> list[int]:

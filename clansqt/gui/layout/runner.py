@@ -158,7 +158,7 @@ class LayoutRunner(QObject):
 
     def _follow_load(self) -> None:
         self.pause()
-        self._set_status("As saved")
+        self._set_status("Layout as saved")
         if not self._workbench.document.laid_out:
             self.start()
 

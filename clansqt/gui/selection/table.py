@@ -27,11 +27,9 @@ _GROUP_COLUMN = 1
 def columns_of(document: Document) -> list[Attribute]:
     groups = document.groups
     titles = np.array([*(group.name for group in groups.groups), ""], dtype=object)
-    shown = groups.owners(document.size)
-    owners = np.where(shown >= 0, shown, groups.owners(document.size, with_hidden=True))
     return [
         Attribute.of_texts("Name", document.names),
-        Attribute("Group", titles[owners]),
+        Attribute("Group", titles[groups.owners(document.size, with_hidden=True)]),
         *map(document.attribute, document.attribute_names),
         Attribute("Number", np.arange(document.size, dtype=float)),
     ]

@@ -41,7 +41,7 @@ def install(shell: Shell) -> None:
             workbench.change(f"Open {title}", views=replace(views, open=(*views.open, name)))
 
     def choose(name: str) -> None:
-        if name in panes and not shell.is_in_front(name):
+        if name in panes and name != shell.front_view:
             shell.show_view(name)
         else:
             toggle(name)
@@ -58,8 +58,8 @@ def install(shell: Shell) -> None:
 
     def toggle_enlarged() -> None:
         shell.views["map"].setVisible(is_enlarged())
-        if is_enlarged():
-            shell.show_view(next(filter(shell.is_in_front, panes)))
+        if is_enlarged() and shell.front_view:
+            shell.show_view(shell.front_view)
 
     def follow(fields: frozenset[str]) -> None:
         if "views" in fields:
@@ -70,6 +70,12 @@ def install(shell: Shell) -> None:
 
                     panes[name] = ViewPane(shell, name)
                     shell.add_view(name, VIEW_TITLES[name], panes[name])
+
+    def follow_load() -> None:
+        keep_only(())
+        follow(frozenset({"views"}))
+        if (front := workbench.document.views.front) in panes:
+            shell.show_view(front)
 
     shell.add_commands(
         *(
@@ -101,5 +107,5 @@ def install(shell: Shell) -> None:
         *phylogeny_commands(shell),
     )
     shell.view_closed.connect(lambda name: toggle(name) if name in VIEW_TITLES else None)
-    workbench.loaded.connect(lambda: keep_only(()))
+    workbench.loaded.connect(follow_load)
     workbench.changed.connect(follow)

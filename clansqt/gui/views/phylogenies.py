@@ -50,7 +50,8 @@ def _root(shell: Shell) -> None:
     document, chosen = shell.workbench.document, set(shell.workbench.selection.tolist())
     in_scope = set(document.rows.tolist())
     groups = (each.name for each in document.groups.groups if in_scope.intersection(each.rows.tolist()) == chosen)
-    outgroup = next(groups, "") or "; ".join(document.names[row] for row in sorted(chosen))
+    names = [document.names[row] for row in sorted(chosen)]
+    outgroup = next(groups, "") or ("\n" if any(";" in name for name in names) else "; ").join(names)
     _show_tree(shell, "Root the tree", document.views.adjusted("tree", outgroup=outgroup))
 
 

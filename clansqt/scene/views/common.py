@@ -16,6 +16,7 @@ from clansqt.scene.text import shortened
 from clansqt.scene.theme import Colours
 
 _ENDLESS = Box(-1e15, -1e15, 1e15, 1e15)
+_PIXELS_A_NAME = 5000
 
 
 class Zoomed(NamedTuple):
@@ -61,11 +62,14 @@ def scattered_points(document: Document, rows: Rows, positions: Points, most_nam
     if document.style.labels != "automatic":
         return Zoomed(lambda _: [markers, *usual])
     names = name_labels(document, positions, rows)
-    crowded = usual if len(rows) > ALL_LABELLED_UP_TO else [replace(names, selected_at_most=most_named)]
+    are_many = len(rows) > ALL_LABELLED_UP_TO
+    crowded = usual if are_many else [replace(names, selected_at_most=most_named)]
 
     def zoomed(projection: Projection) -> list[Layer]:
-        in_sight = np.count_nonzero(projection.area.holds(*projection.pixels(positions)))
-        return [markers, names] if in_sight <= most_named else [markers, *crowded]
+        area = projection.area
+        in_sight = np.count_nonzero(area.holds(*projection.pixels(positions)))
+        room = area.width * area.height / _PIXELS_A_NAME if are_many else most_named
+        return [markers, names] if in_sight <= min(most_named, room) else [markers, *crowded]
 
     return Zoomed(zoomed)
 

@@ -72,9 +72,15 @@ class Leaves:
         return [Lines(*segments(self.tips[far], positions[far]), soft(0.5), 0.5)]
 
     def _marker_scale(self, pitch: float) -> float:
-        if self._document.style.point_size is not None:
-            return 1.0
-        return float(np.clip(0.75 * pitch, 3, 8) / automatic_size(len(self._rows)))
+        """Chosen sizes only shrink, as far as they must to stay in their rows."""
+        style = self._document.style
+        if style.point_size is None:
+            return float(np.clip(0.75 * pitch, 3, 8) / automatic_size(len(self._rows)))
+        return min(1.0, max(0.9 * pitch, 3) * style.point_scale / self._usual_size) if style.adapt_sizes else 1.0
+
+    @cached_property
+    def _usual_size(self) -> float:
+        return max(float(np.median(self._markers.sizes)), 1)
 
     @cached_property
     def _runs(self) -> tuple[Rows, Labels]:
@@ -89,7 +95,8 @@ class Leaves:
         places = as_rows(starts[runs] + lengths[runs] // 2)
         groups = [document.groups.groups[owner] for owner in owners[places]]
         colours = np.array([ink() if style.colour_by else group.look.colour for group in groups], np.uint8)
-        texts = [shortened(group.name, style.label_length) for group in groups]
+        names = looks_of(document, self._rows).names
+        texts = [shortened(names[owner], style.label_length) for owner in owners[places].tolist()]
         size = 0.9 * style.font_size
         return places, Labels(self.tips[places], texts, colours, gaps=7.0, sizes=size, bold=True, groups=owners[places])
 
