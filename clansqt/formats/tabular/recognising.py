@@ -41,7 +41,7 @@ def is_plainly_a_matrix(file: InputFile) -> bool:
     """Whether names run along both edges, or else whole rows of numbers mirror each other."""
     sheet = Sheet(file)
     try:
-        if len(sheet.sample) < _TELLING_ROWS:
+        if len(sheet.sample) < 3:
             return False
     except UserError:
         return False
@@ -49,6 +49,8 @@ def is_plainly_a_matrix(file: InputFile) -> bool:
     body = [cells[sheet.margin :] for _, cells in sheet.sample[margins.columns is not None :]][:_TELLING_ROWS]
     if margins.label is not None and margins.columns:
         return _labels(margins, body) == list(map(folded, margins.columns[:_TELLING_ROWS]))
+    if len(body) < _TELLING_ROWS:
+        return False
     corner = [cells[len(margins.side) :][:_TELLING_ROWS] for cells in body]
     return (
         all(sum(map(is_number, cells)) == _TELLING_ROWS for cells in corner) and mirrors(corner) and _is_matrix(sheet)

@@ -367,3 +367,8 @@ def test_distances_as_r_prints_them(tmp_path):
 def test_nothing_but_empty_quoted_cells(tmp_path):
     with pytest.raises(UserError, match="no cells"):
         opened(tmp_path, '""\n""\n')
+
+
+def test_a_small_matrix_of_numbered_items_is_no_table_of_hits(tmp_path):
+    text = "distance,1e5,x,y,007\n1e5,0,2,1e+300,1e-300\nx,2,0,0.5,2\ny,1e+300,0.5,0,1e+300\n007,1e-300,2,1e+300,0\n"
+    assert opened(tmp_path, text).names == ("1e5", "x", "y", "007")
