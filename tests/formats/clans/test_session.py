@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from numpy.typing import NDArray
 
 from clansqt.core.errors import UserError
 from clansqt.formats.clans import edge_lines, listing
@@ -76,8 +77,9 @@ def unusual(hint, default=None, option=None):
         return tuple(unusual(each) for each in parts if each is not ...)
     if origin in (Mapping, dict):
         return {unusual(parts[0]): unusual(parts[1])}
-    if origin is np.ndarray:
-        element = get_args(parts[1])[0]
+    # NDArray is an alias of its own kind from Python 3.12 on.
+    if origin in (np.ndarray, NDArray):
+        element = parts[0] if origin is NDArray else get_args(parts[1])[0]
         return np.ones((5, 3)) if element is np.float64 else np.arange(5, dtype=float if element is Any else element)
     if origin is Literal or issubclass(origin, Enum):
         return [*(parts or origin)][-1]
