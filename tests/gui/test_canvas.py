@@ -13,7 +13,7 @@ from clansqt.workflows.figures import with_style
 from tests.documents import families
 from tests.gui.driving import CONTROL, LEFT, answer_dialogs
 from tests.gui.map_driver import NO_KEYS, SHIFT, Map, point
-from tests.pictures import sampler, where
+from tests.pictures import placed, sampler, where
 
 
 @pytest.fixture
@@ -191,3 +191,11 @@ def test_a_zoomed_map_does_not_lose_its_points_when_they_are_laid_out_anew(qtbot
     canvas.run(command)
     pane = canvas.rest().panes[0]
     assert pane.area.holds(*pane.pixels(canvas.workbench.document.shown_positions)).all()
+
+
+def test_fitting_all_but_outliers_fills_the_view_with_the_rest(qtbot, empty_window):
+    canvas = Map(qtbot, empty_window, placed([*((row % 8, row // 8) for row in range(64)), (300, 0)]))
+    canvas.run("view.fit_most")
+    area, places = canvas.rest().panes[0].area, canvas.places()
+    assert area.holds(*places.T).tolist() == [True] * 64 + [False]
+    assert np.ptp(places[:64, 1]) > 0.8 * min(area.width, area.height)

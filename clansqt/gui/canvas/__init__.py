@@ -109,6 +109,10 @@ def _camera_commands(shell: Shell) -> list[Command]:
             icon="mdi6.fit-to-screen-outline", tip="Show the whole picture, and keep it so as it changes.",
         ),
         command(
+            "view.fit_most", "Fit all but outliers", run=moving(Navigator.zoom_past_outliers), shortcut="Ctrl+9",
+            tip="Leave the few points that lie far from the rest out of sight.",
+        ),
+        command(
             "view.zoom_to_selection", "Zoom to the selection", run=moving(Navigator.zoom_to_selection),
             shortcut="Z", icon="mdi6.magnify-scan", needs="selection", toolbar=40,
         ),

@@ -19,7 +19,7 @@ _WITH_SELECTION = (
 )
 _WITHOUT_SELECTION = (
     ("tool.navigate", "tool.rectangle", "tool.lasso", "select.all", "select.find"),
-    ("view.fit", "view.reset"),
+    ("view.fit", "view.fit_most", "view.reset"),
 )
 
 

@@ -15,6 +15,8 @@ from clansqt.scene.shot import Shot
 
 _CLOSEST_ON_SELECTION = 400
 _ZOOM_ON_ONE_POINT = 6
+_OUTLYING = 2
+"""Times the distance from the middle within which 95% of the points lie."""
 
 
 class Navigator:
@@ -92,6 +94,13 @@ class Navigator:
     def zoom_to_selection(self) -> None:
         self._frame(self._selected_points(), None)
 
+    def zoom_past_outliers(self) -> None:
+        markers = [each for each in self.shot.scene.layers if isinstance(each, Markers) and len(each.positions)]
+        if markers:
+            points = markers[0].positions
+            reach = np.linalg.norm(points - np.median(points, axis=0), axis=1)
+            self._frame(points[reach <= _OUTLYING * np.quantile(reach, 0.95, method="lower")], None, 0.9)
+
     def _selected_points(self) -> Points | None:
         for layer in self.shot.scene.layers:
             if isinstance(layer, Markers | Labels) and layer.rows is not None:
@@ -100,7 +109,8 @@ class Navigator:
                     return points
         return None
 
-    def _frame(self, points: Points | None, zoom: float | None) -> None:
+    def _frame(self, points: Points | None, zoom: float | None, filled: float = 0.75) -> None:
+        """Without a `zoom`, the points fill that share of the view."""
         whole = replace(self.shot.whole, rotation=self.projection.rotation)
         if points is None:
             self._show(replace(whole, scale=whole.scale * (zoom or self.zoom)))
@@ -109,7 +119,7 @@ class Navigator:
         if zoom is None:
             shares = np.abs((high - low)[:2] * whole.scale) / (whole.area.width, whole.area.height)
             share = shares[1] if self.shot.scene.scaling == "rows" else shares.max()
-            zoom = min(0.75 / share, _CLOSEST_ON_SELECTION) if share else max(self.zoom, _ZOOM_ON_ONE_POINT)
+            zoom = min(filled / share, _CLOSEST_ON_SELECTION) if share else max(self.zoom, _ZOOM_ON_ONE_POINT)
         self._show(replace(whole, centre=(low + high) / 2 @ whole.rotation, scale=whole.scale * zoom))
 
     def _show(self, projection: Projection) -> None:
