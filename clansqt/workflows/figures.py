@@ -60,7 +60,7 @@ def export_figure(document: Document, path: str | PathLike[str], view: str = "ma
         raise UserError(scene.message)
     page = write_scene(scene, path, figure, document.cameras.get(view, Camera()))
     names = tuple(document.names[row] for row in page.shot.unnamed())
-    text = f"{counted(len(names), 'name has', 'names have')} no room in a figure of this size."
+    text = f"{counted(len(names), 'name has', 'names have')} no room, which a --magnify below 1 would make."
     return [Note(text, names)] if names else []
 
 

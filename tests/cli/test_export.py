@@ -22,19 +22,8 @@ def export(tmp_path, monkeypatch):
 
 def test_a_large_picture_needs_no_display(export):
     bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and not name.startswith("QT_")}
-    command = [
-        sys.executable,
-        "-m",
-        "clansqt",
-        "export",
-        "in.clans",
-        "-o",
-        "out.png",
-        "--width",
-        "4000",
-        "--height",
-        "500",
-    ]
+    words = "-m clansqt export in.clans -o out.png --width 4000 --height 500 --labels groups"
+    command = [sys.executable, *words.split()]
     done = subprocess.run(command, env=bare, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     picture = pixels("out.png")
