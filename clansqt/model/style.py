@@ -20,7 +20,7 @@ class Style(Settings):
     point_size: int | None = option(
         None,
         "Point size",
-        "The width of points in pixels, unless their group sets one.",
+        "The width of points in pixels, unless their group sets one. 0 hides the points that are in no group.",
         of=int,
         limits=(0, 127),
     )

@@ -89,7 +89,7 @@ def _looks(
     size_by: Attribute | None,
 ) -> Looks:
     rows = np.frombuffer(packed_rows, dtype=np.int32)
-    usual = automatic_size(len(rows)) if style.point_size is None else style.point_size
+    usual = style.point_size or automatic_size(len(rows))
     by_number = bool(colour_by or size_by)
     members, widths = _visible_members(groups, places_of(rows, size), len(rows), usual, by_number)
 
@@ -105,7 +105,7 @@ def _looks(
     plain = style.point_colour or (UNGROUPED if members else _ONLY_COLOUR)
     colours = np.repeat(np.array([plain, *(look.colour for look in group_looks)], np.uint8), counts, axis=0)
     shapes = np.repeat(np.array([0, *(look.shape for look in group_looks)], np.uint8), counts)
-    loose_size = usual * (0.8 if members and style.point_size is None else 1)
+    loose_size = usual * (0.8 if members else 1) if style.point_size is None else style.point_size
     sizes = np.concatenate([np.full(len(loose), loose_size), *(widths[index] for index in bottom_first)])
 
     scales = []

@@ -219,3 +219,8 @@ def test_a_long_header_is_labelled_by_its_accession():
     ]
     labels = {label.text.text for label in shot_of(placed(SQUARE, names=names)).labels}
     assert labels == {"XP_972731.1", "P49273", "4CI1_B", "sp|P1|SHORT"}
+
+
+def test_a_point_size_of_zero_hides_only_the_points_in_no_group():
+    drawn = markers(placed(SQUARE, point_size=0).regrouped(GroupSet(groups=(Group("new", as_rows([0, 1])),))))
+    assert sorted(drawn.rows[drawn.sizes > 0]) == [0, 1]

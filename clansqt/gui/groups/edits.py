@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from clansqt.gui.workbench import SelectMode, Workbench
-from clansqt.model.arrays import NO_ROWS
+from clansqt.model.arrays import NO_ROWS, mask_of, rows_of
 from clansqt.model.groups import Group, GroupLook, GroupSet, palette_colour
 
 
@@ -71,14 +71,19 @@ class GroupEdits:
         self._store("Delete group", (group for at, group in enumerate(self.groups) if at not in doomed))
 
     def add_selection(self, chosen: Sequence[int]) -> None:
-        self._combine("Add to group", chosen, np.union1d)
+        self._combine("Add to group", chosen, np.logical_or)
 
     def remove_selection(self, chosen: Sequence[int]) -> None:
-        self._combine("Remove from group", chosen, np.setdiff1d)
+        self._combine("Remove from group", chosen, lambda members, selected: members & ~selected)
 
     def _combine(self, label: str, chosen: Sequence[int], combine: Callable[..., Any]) -> None:
-        rows = self._workbench.selection
-        self._change(label, chosen, lambda group: replace(group, rows=combine(group.rows, rows), confidence=None))
+        size = self._workbench.document.size
+        selected = mask_of(self._workbench.selection, size)
+
+        def combined(group: Group) -> Group:
+            return replace(group, rows=rows_of(combine(mask_of(group.rows, size), selected)), confidence=None)
+
+        self._change(label, chosen, combined)
 
     def select_members(self, chosen: Sequence[int], mode: SelectMode = "replace") -> None:
         self._workbench.select(np.concatenate([NO_ROWS, *(self.groups[at].rows for at in chosen)]), mode)
