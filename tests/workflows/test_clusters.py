@@ -106,6 +106,9 @@ def test_clusters_are_named_after_the_column_that_fits_best():
     assert names(with_clusters(document)) == ["Felis", "Mostly Canis", "Cluster 2"]
     assert names(with_clusters(document, name_by="order")) == ["Carnivora (1)", "Carnivora (2)", "Cluster 2"]
     assert names(with_clusters(document, name_by="Kingdom")) == ["Cluster 0", "Cluster 1", "Cluster 2"]
+    family = Attribute.of_texts("Family", [""] * 12 + ["Dogs"] * 12 + [""] * 12)
+    codes = Attribute.of_texts("Collector", [""] * 24 + ["26;4"] * 12)
+    assert names(with_clusters(document.with_attributes(family, codes))) == ["Felis", "Dogs", "Cluster 2"]
     with pytest.raises(UserError, match="no column"):
         with_clusters(document, name_by="Colour")
 

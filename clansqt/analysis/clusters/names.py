@@ -16,18 +16,23 @@ _NEARLY_ALL = 0.9
 class _Naming(NamedTuple):
     fit: float
     names: dict[int, str]
+    exact: dict[int, str]
+    """The names of the clusters that hold nearly all items with their value, and little else."""
 
 
 def cluster_names(clusters: Clusters, attributes: Sequence[Attribute]) -> list[str]:
-    """All after the one attribute that fits best. A cluster without a common value keeps its number."""
-    best = _Naming(0, {})
+    """After a value that marks the cluster exactly; else after the attribute that fits all clusters best."""
+    best = _Naming(0, {}, {})
+    exact: dict[int, str] = {}
     for done, attribute in enumerate(attributes):
         report("Naming the clusters", done, len(attributes))
-        best = max(best, _named_after(attribute, clusters), key=lambda naming: naming.fit)
-    repeats, seen = Counter(best.names.values()), Counter[str]()
+        naming = _named_after(attribute, clusters)
+        best, exact = max(best, naming, key=lambda each: each.fit), naming.exact | exact
+    chosen = best.names | exact
+    repeats, seen = Counter(chosen.values()), Counter[str]()
     names = []
     for cluster in range(len(clusters)):
-        name = best.names.get(cluster, f"Cluster {cluster}")
+        name = chosen.get(cluster, f"Cluster {cluster}")
         seen[name] += 1
         names.append(f"{name} ({seen[name]})" if repeats[name] > 1 else name)
     return names
@@ -47,5 +52,9 @@ def _named_after(attribute: Attribute, clusters: Clusters) -> _Naming:
         owner: texts[value] if part >= _NEARLY_ALL else f"Mostly {texts[value]}"
         for owner, value, part in zip(owners[fits].tolist(), values[fits].tolist(), share[fits].tolist(), strict=True)
     }
+    held = holders / totals[values]
+    coinciding = owners[fits & (np.minimum(share, held) >= _NEARLY_ALL)].tolist()
+    # A code, such as a contributor's number, may coincide too, but makes no name.
+    exact = {owner: names[owner] for owner in coinciding if names[owner][0].isalpha()}
     # The best attribute's values are common inside their clusters and rare outside.
-    return _Naming(float((holders * excess * holders / totals[values])[fits].sum()), names)
+    return _Naming(float((holders * excess * held)[fits].sum()), names, exact)
