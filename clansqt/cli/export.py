@@ -16,6 +16,7 @@ from clansqt.model.style import Style
 from clansqt.model.views import VIEW_NAMES, VIEW_SETTINGS, VIEW_TITLES
 from clansqt.workflows.figures import PICTURE_KINDS, export_figure, picture_kind, required_kind, with_style
 from clansqt.workflows.layout import with_layout
+from clansqt.workflows.phylogenies import NEWICK_SUFFIXES, save_network, save_tree
 from clansqt.workflows.saving import save
 from clansqt.workflows.views import notes_of, with_view
 
@@ -49,6 +50,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    if arguments.view == "map" and arguments.output.suffix.lower() in NEWICK_SUFFIXES:
+        arguments.view = "tree"
     path, view, figure = arguments.output, arguments.view, given(arguments, Figure)
     _check_flags(arguments)
     document = _adjusted(read_input(arguments), arguments)
@@ -66,8 +69,6 @@ def run(arguments: argparse.Namespace) -> None:
     elif view == "map":
         print_notes(save(document, path))
     else:
-        from clansqt.workflows.phylogenies import save_network, save_tree
-
         print_notes({"tree": save_tree, "network": save_network}[view](document, path))
 
 

@@ -82,11 +82,17 @@ def _dispatch(words: list[str]) -> int:
 
         pipelines.run(words)
     else:
+        _refuse_mistyped_command(words)
         files = _window_parser().parse_args(words).files
         from clansqt.gui.application import run_window
 
         return run_window(files)
     return 0
+
+
+def _refuse_mistyped_command(words: Sequence[str]) -> None:
+    if words and words[0].isalpha() and not os.path.lexists(words[0]):
+        raise UserError(f"“{words[0]}” is neither a file nor a command. The commands are: {', '.join(COMMANDS)}.")
 
 
 def _window_parser() -> argparse.ArgumentParser:

@@ -10,7 +10,9 @@ from clansqt.model.trees import Tree
 
 def newick(tree: Tree, names: Mapping[int, str]) -> str:
     """`names` are by the document's rows. Forks are labelled with their support in per cent."""
-    parents, lengths = tree.parents.tolist(), tree.lengths.tolist()
+    parents = tree.parents.tolist()
+    # The last digits are the rounding of many sums, and would turn 5 into 4.999999999999999.
+    lengths = [float(f"{each:.13g}") for each in tree.lengths.tolist()]
     pieces = []
     for node, parent in enumerate(parents):
         if node and parent != node - 1:

@@ -47,9 +47,7 @@ def test_a_view_takes_its_own_flags(export, tmp_path):
 def test_other_formats_go_by_the_extension(export, tmp_path):
     assert export("-o out.clans --cutoff 1e-30") == 0
     assert open_document("out.clans").rule.cutoff == 1e-30
-    assert (
-        export("-o out.nwk --view tree") == export("-o items.csv --items") == export("-o groups --fasta-by-group") == 0
-    )
+    assert export("-o out.nwk") == export("-o items.csv --items") == export("-o groups --fasta-by-group") == 0
     assert (tmp_path / "out.nwk").read_text().count(",") == 35
     assert len((tmp_path / "items.csv").read_text("utf-8").splitlines()) == 37
     assert len(list((tmp_path / "groups").iterdir())) == 3
