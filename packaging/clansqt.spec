@@ -11,7 +11,7 @@ from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 sys.path.insert(0, SPECPATH)
 from licences import write_licences
 
-from clansqt.gui.about import LIBRARIES
+from clansqt.gui.help.about import LIBRARIES
 from clansqt.workflows.shortcut import BUNDLE_IDENTIFIER, MAC_PROPERTIES
 
 ROOT = Path(SPECPATH).parent

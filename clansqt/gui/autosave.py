@@ -11,12 +11,12 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from clansqt.core.errors import UserError
 from clansqt.core.folders import own_folder
-from clansqt.gui.commands import Command
-from clansqt.gui.jobs import Latest
-from clansqt.gui.messages import Banner
-from clansqt.gui.preferences import preference, set_preference
-from clansqt.gui.shell import Shell
-from clansqt.gui.workbench import differing
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.jobs import Latest
+from clansqt.gui.frame.messages import Banner
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.frame.workbench import differing
+from clansqt.gui.toolkit.preferences import preference, set_preference
 from clansqt.model.document import Document
 from clansqt.model.recipe import Note
 

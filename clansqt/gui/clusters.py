@@ -5,10 +5,10 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from clansqt.analysis.clusters.settings import METHOD_OF, ClusterSettings
-from clansqt.gui.commands import Command
-from clansqt.gui.forms import SettingsForm
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import STRETCH, button, column, plain_label
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.toolkit.forms import SettingsForm
+from clansqt.gui.toolkit.widgets import STRETCH, button, column, plain_label
 from clansqt.model.document import Document
 
 _HINT = "Clusters come from the edges that the cutoff leaves, not from the positions. Each run adds a set of groups."

@@ -10,12 +10,12 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMessageBox
 
 from clansqt.core.examples import RESOURCES, examples
-from clansqt.gui.commands import Command
-from clansqt.gui.file_dialogs import ask_folder, ask_open_paths, ask_save_path
-from clansqt.gui.jobs import Job
-from clansqt.gui.preferences import add_recent_file, recent_files, set_preference
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import plain_menu_text
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.jobs import Job
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.toolkit.file_dialogs import ask_folder, ask_open_paths, ask_save_path
+from clansqt.gui.toolkit.preferences import add_recent_file, recent_files, set_preference
+from clansqt.gui.toolkit.widgets import plain_menu_text
 from clansqt.model.document import Document
 from clansqt.model.recipe import Note
 

@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtGui import QKeySequence
 
-from clansqt.gui.commands import Command
-from clansqt.gui.preferences import preference, set_preference
-from clansqt.gui.shell import Shell
-from clansqt.gui.theme import THEMES
-from clansqt.gui.widgets import plain_menu_text
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.toolkit.preferences import preference, set_preference
+from clansqt.gui.toolkit.theme import THEMES
+from clansqt.gui.toolkit.widgets import plain_menu_text
 
 Key = QKeySequence.StandardKey
 

@@ -9,9 +9,9 @@ from types import TracebackType
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit
 
 from clansqt.core.folders import own_folder
-from clansqt.gui.about import versions
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import STRETCH, button, column, named, plain_label, row
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.help.about import versions
+from clansqt.gui.toolkit.widgets import STRETCH, button, column, named, plain_label, row
 
 
 class FaultDialog(QDialog):

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from clansqt.gui.commands import Command
-from clansqt.gui.file_dialogs import ask_folder, ask_save_path
-from clansqt.gui.shell import Shell
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.toolkit.file_dialogs import ask_folder, ask_save_path
 from clansqt.model.document import Document
 
 

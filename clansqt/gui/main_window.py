@@ -9,18 +9,18 @@ from PySide6.QtCore import QByteArray, QSize, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication
 
-from clansqt.gui.commands import Command
-from clansqt.gui.preferences import preference, set_preference
-from clansqt.gui.shell import Shell
-from clansqt.gui.theme import apply_theme
-from clansqt.gui.welcome import WelcomePage
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.frame.welcome import WelcomePage
+from clansqt.gui.toolkit.preferences import preference, set_preference
+from clansqt.gui.toolkit.theme import apply_theme
 
 if TYPE_CHECKING:
     from clansqt.gui.documents import Documents
 
 FEATURES = (
-    "messages",
-    "status",
+    "frame.messages",
+    "frame.status",
     "editing",
     "data",
     "layout",
@@ -34,7 +34,7 @@ FEATURES = (
     "item_exports",
     "alignment",
     "views",
-    "figure_dialog",
+    "figures",
     "autosave",
     "tour",
     "help",
@@ -67,7 +67,7 @@ class MainWindow(Shell):
         if self._installed:
             return
         from clansqt.gui.documents import Documents
-        from clansqt.gui.workbench import Workbench
+        from clansqt.gui.frame.workbench import Workbench
 
         self._installed = True
         self.workbench = Workbench(self)

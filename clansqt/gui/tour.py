@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from clansqt.core.examples import examples
-from clansqt.gui.commands import Command
-from clansqt.gui.messages import Banner
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import native_keys
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.messages import Banner
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.toolkit.widgets import native_keys
 
 
 class _Step(NamedTuple):

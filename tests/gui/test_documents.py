@@ -13,10 +13,10 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 from clansqt.core.folders import own_folder
 from clansqt.core.progress import report
 from clansqt.gui.autosave import Autosave
+from clansqt.gui.frame.messages import Banner
+from clansqt.gui.frame.status import JobStatus
 from clansqt.gui.main_window import MainWindow
-from clansqt.gui.messages import Banner
-from clansqt.gui.preferences import recent_files
-from clansqt.gui.status import JobStatus
+from clansqt.gui.toolkit.preferences import recent_files
 from clansqt.model.groups import GroupSet
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialogButtonBox
 
-from clansqt.gui.grouping_forms import ColumnForm, PatternForm, TaxonomyForm
+from clansqt.gui.grouping.forms import ColumnForm, PatternForm, TaxonomyForm
 from clansqt.workflows.saving import save
 from tests.documents import families
 from tests.gui.driving import LEFT, answer_dialogs, banners, file_name, run, wait_idle

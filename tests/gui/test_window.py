@@ -28,12 +28,12 @@ from PySide6.QtWidgets import (
 from clansqt.core.examples import examples
 from clansqt.core.folders import own_folder
 from clansqt.gui import faults
-from clansqt.gui.controls import Section
+from clansqt.gui.frame.messages import Banner
+from clansqt.gui.frame.workbench import differing
 from clansqt.gui.groups.table import MARKER
+from clansqt.gui.help.manual import Manual
 from clansqt.gui.main_window import MainWindow
-from clansqt.gui.manual import Manual
-from clansqt.gui.messages import Banner
-from clansqt.gui.workbench import differing
+from clansqt.gui.toolkit.controls import Section
 from clansqt.model.groups import GroupSet
 from clansqt.model.views import VIEW_TITLES
 from clansqt.workflows.opening import open_document

@@ -8,8 +8,8 @@ from clansqt.gui.canvas.menu import show_menu
 from clansqt.gui.canvas.navigation import Navigator
 from clansqt.gui.canvas.tools import Tool, Tools
 from clansqt.gui.canvas.view import SceneView
-from clansqt.gui.commands import Command
-from clansqt.gui.shell import Shell
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.shell import Shell
 from clansqt.scene.map import map_scene
 from clansqt.workflows.figures import with_style
 

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QGridLayout, QWidget
 
 from clansqt.core.errors import UserError
 from clansqt.gui.canvas.navigation import Navigator
-from clansqt.gui.forms import confirmed
-from clansqt.gui.widgets import plain_label
+from clansqt.gui.toolkit.forms import confirmed
+from clansqt.gui.toolkit.widgets import plain_label
 from clansqt.scene.projection import ZOOM_LIMITS, nearest_rotation, with_rotation
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from clansqt.gui.canvas.navigation import Navigator
-from clansqt.gui.workbench import Workbench
+from clansqt.gui.frame.workbench import Workbench
 from clansqt.model.arrays import Floats
 from clansqt.scene.labels import PlacedLabel
 

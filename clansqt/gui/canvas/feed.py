@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from clansqt.core.errors import UserError
-from clansqt.gui.jobs import Latest
-from clansqt.gui.workbench import Workbench
+from clansqt.gui.frame.jobs import Latest
+from clansqt.gui.frame.workbench import Workbench
 from clansqt.model.document import Document
 from clansqt.render.detail import FULL
 from clansqt.render.frames import Frame, FrameMaker

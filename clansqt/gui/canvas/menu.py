@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
+from clansqt.gui.frame.shell import Shell
 from clansqt.gui.groups.edits import GroupEdits
-from clansqt.gui.marker_icon import marker_icon
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import plain_menu_text
+from clansqt.gui.toolkit.marker_icon import marker_icon
+from clansqt.gui.toolkit.widgets import plain_menu_text
 from clansqt.scene.text import shortened
 
 _MOST_GROUPS = 30

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clansqt.gui.workbench import Workbench
+from clansqt.gui.frame.workbench import Workbench
 from clansqt.model.camera import Camera
 from clansqt.scene.fitting import bounds
 from clansqt.scene.layers import Labels, Markers, Points

@@ -4,7 +4,7 @@ from typing import Literal
 
 from PySide6.QtCore import QObject, QPoint, Signal
 
-from clansqt.gui.workbench import Workbench
+from clansqt.gui.frame.workbench import Workbench
 
 Tool = Literal["navigate", "rectangle", "lasso", "move"]
 

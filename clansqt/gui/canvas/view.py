@@ -25,8 +25,8 @@ from clansqt.gui.canvas import drags, pointer_marks
 from clansqt.gui.canvas.feed import Build, Feed
 from clansqt.gui.canvas.navigation import Navigator
 from clansqt.gui.canvas.tools import Tools
-from clansqt.gui.theme import is_dark
-from clansqt.gui.workbench import SelectMode, Workbench
+from clansqt.gui.frame.workbench import SelectMode, Workbench
+from clansqt.gui.toolkit.theme import is_dark
 from clansqt.model.arrays import NO_ROWS, Floats, Rows
 from clansqt.model.style import Style
 from clansqt.scene.picking import Hit, hit_at, rows_inside

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from clansqt.gui.commands import Command
 from clansqt.gui.data.importer import Importer
-from clansqt.gui.shell import Shell
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.shell import Shell
 
 
 def install(shell: Shell) -> None:

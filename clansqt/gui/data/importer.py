@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject, Signal
 
 from clansqt.core.wording import counted
 from clansqt.formats.questions import Obstacle, Question
-from clansqt.gui.file_dialogs import ask_folder, ask_open_paths
-from clansqt.gui.jobs import Job
-from clansqt.gui.shell import Shell
-from clansqt.gui.workbench import differing
+from clansqt.gui.frame.jobs import Job
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.frame.workbench import differing
+from clansqt.gui.toolkit.file_dialogs import ask_folder, ask_open_paths
 from clansqt.model.arrays import Rows
 from clansqt.model.document import Document
 from clansqt.model.recipe import ReadOptions, Recipe

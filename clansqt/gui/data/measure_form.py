@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QWidget
 
-from clansqt.gui.controls import Section
 from clansqt.gui.data.parts import Picker, form, replace_content
-from clansqt.gui.forms import SettingsForm
-from clansqt.gui.widgets import column, plain_label, plain_tip
+from clansqt.gui.toolkit.controls import Section
+from clansqt.gui.toolkit.forms import SettingsForm
+from clansqt.gui.toolkit.widgets import column, plain_label, plain_tip
 from clansqt.model.pairs import Kind
 from clansqt.model.recipe import Recipe
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from clansqt.gui.controls import Section
 from clansqt.gui.data.parts import narrow_label, replace_content
-from clansqt.gui.widgets import column, named, plain_label
+from clansqt.gui.toolkit.controls import Section
+from clansqt.gui.toolkit.widgets import column, named, plain_label
 from clansqt.model.recipe import Note
 
 _ITEMS_IN_SIGHT = 4

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFrame
 from clansqt.core.errors import UserError
 from clansqt.gui.data.importer import Importer, read_findings
 from clansqt.gui.data.parts import CellView, narrow_label
-from clansqt.gui.jobs import Latest
-from clansqt.gui.widgets import column, plain_tip
-from clansqt.gui.workbench import Workbench
+from clansqt.gui.frame.jobs import Latest
+from clansqt.gui.frame.workbench import Workbench
+from clansqt.gui.toolkit.widgets import column, plain_tip
 from clansqt.model.document import Document
 
 if TYPE_CHECKING:

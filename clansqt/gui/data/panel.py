@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
 
 from clansqt.core.wording import counted
 from clansqt.formats.questions import Obstacle, Question
-from clansqt.gui.controls import Section
 from clansqt.gui.data.importer import Importer, title_of
 from clansqt.gui.data.measure_form import MeasureForm
 from clansqt.gui.data.notes import NoteList
 from clansqt.gui.data.pair import PairView
 from clansqt.gui.data.parts import Picker, narrow_label, replace_content
 from clansqt.gui.data.table_form import TableForm
-from clansqt.gui.widgets import STRETCH, button, column, named, plain_menu_text, plain_tip, row
-from clansqt.gui.workbench import Workbench
+from clansqt.gui.frame.workbench import Workbench
+from clansqt.gui.toolkit.controls import Section
+from clansqt.gui.toolkit.widgets import STRETCH, button, column, named, plain_menu_text, plain_tip, row
 from clansqt.model.document import Document
 
 _MOST_BUTTONS = 10

@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QLabel, QLayout, QWidget
 
-from clansqt.gui.controls import Choice, ListTable
-from clansqt.gui.widgets import plain_label, plain_tip
+from clansqt.gui.toolkit.controls import Choice, ListTable
+from clansqt.gui.toolkit.widgets import plain_label, plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QMenu, QWidget
 from clansqt.formats.questions import Preview
 from clansqt.formats.tabular.arrangements import ARRANGEMENTS, GRIDS, SHARED_ROLES
 from clansqt.gui.data.parts import CellView, Picker, form
-from clansqt.gui.widgets import column
+from clansqt.gui.toolkit.widgets import column
 from clansqt.model.recipe import ReadOptions
 
 _ROLE = 2

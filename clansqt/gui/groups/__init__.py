@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QInputDialog
 
-from clansqt.gui.commands import Command
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.shell import Shell
 from clansqt.gui.groups.edits import GroupEdits
 from clansqt.gui.groups.panel import GroupsPanel
-from clansqt.gui.shell import Shell
 from clansqt.model.groups import GroupSet
 
 

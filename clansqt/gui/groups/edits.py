@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from clansqt.gui.workbench import SelectMode, Workbench
+from clansqt.gui.frame.workbench import SelectMode, Workbench
 from clansqt.model.arrays import NO_ROWS, mask_of, rows_of
 from clansqt.model.groups import Group, GroupLook, GroupSet, palette_colour
 

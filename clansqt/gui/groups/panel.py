@@ -7,13 +7,13 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from clansqt.gui.controls import Choice, Section, icon_button
-from clansqt.gui.forms import SettingsForm
+from clansqt.gui.frame.jobs import Latest
+from clansqt.gui.frame.shell import Shell
 from clansqt.gui.groups.edits import GroupEdits
 from clansqt.gui.groups.table import GroupTable
-from clansqt.gui.jobs import Latest
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import STRETCH, button, column, named, plain_label, row
+from clansqt.gui.toolkit.controls import Choice, Section, icon_button
+from clansqt.gui.toolkit.forms import SettingsForm
+from clansqt.gui.toolkit.widgets import STRETCH, button, column, named, plain_label, row
 from clansqt.model.arrays import places_of
 from clansqt.model.document import Document
 from clansqt.model.groups import Group, GroupLook

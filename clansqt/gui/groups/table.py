@@ -7,13 +7,13 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionMo
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QHeaderView
 
-from clansqt.gui.controls import ListTable
-from clansqt.gui.editors import pick_colour
+from clansqt.gui.frame.workbench import Workbench
 from clansqt.gui.groups.edits import GroupEdits
-from clansqt.gui.marker_icon import marker_icon
 from clansqt.gui.selection.table import Index, Role
-from clansqt.gui.widgets import plain_tip
-from clansqt.gui.workbench import Workbench
+from clansqt.gui.toolkit.controls import ListTable
+from clansqt.gui.toolkit.editors import pick_colour
+from clansqt.gui.toolkit.marker_icon import marker_icon
+from clansqt.gui.toolkit.widgets import plain_tip
 from clansqt.model.arrays import mask_of
 from clansqt.model.groups import Group
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QTimer
 
 from clansqt.core.settings import Settings, option
-from clansqt.gui.commands import Command
-from clansqt.gui.forms import SettingsForm, confirmed
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.shell import Shell
 from clansqt.gui.layout.panel import LayoutPanel
 from clansqt.gui.layout.runner import LayoutRunner
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import plain_label
+from clansqt.gui.toolkit.forms import SettingsForm, confirmed
+from clansqt.gui.toolkit.widgets import plain_label
 from clansqt.model.document import Document
 
 _IDLE_BEFORE_WARM_UP_MS = 700

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from PySide6.QtWidgets import QWidget
 
 from clansqt.core.settings import Settings, option
-from clansqt.gui.controls import Section
-from clansqt.gui.forms import DocumentForm, SettingsForm, align_labels
-from clansqt.gui.jobs import Latest
+from clansqt.gui.frame.jobs import Latest
+from clansqt.gui.frame.shell import Shell
 from clansqt.gui.layout.histogram import CutoffHistogram, histogram_of
 from clansqt.gui.layout.runner import LayoutRunner
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import STRETCH, button, column, plain_label, row
+from clansqt.gui.toolkit.controls import Section
+from clansqt.gui.toolkit.forms import DocumentForm, SettingsForm, align_labels
+from clansqt.gui.toolkit.widgets import STRETCH, button, column, plain_label, row
 from clansqt.model.pairs import PairList
 
 _FORCES = ("attraction", "repulsion", "gravity", "attraction_exponent", "repulsion_exponent")

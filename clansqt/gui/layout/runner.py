@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from clansqt.core.progress import report
 from clansqt.core.settings import Settings, option
-from clansqt.gui.jobs import Job
-from clansqt.gui.workbench import Workbench
+from clansqt.gui.frame.jobs import Job
+from clansqt.gui.frame.workbench import Workbench
 from clansqt.model.arrays import Rows
 from clansqt.model.document import Document
 

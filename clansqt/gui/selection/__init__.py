@@ -7,11 +7,11 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from clansqt.core.wording import counted
-from clansqt.gui.commands import Command
-from clansqt.gui.forms import confirmed
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.shell import Shell
 from clansqt.gui.selection.panel import SelectionPanel
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import named, plain_label
+from clansqt.gui.toolkit.forms import confirmed
+from clansqt.gui.toolkit.widgets import named, plain_label
 from clansqt.model.arrays import NO_ROWS, Rows
 from clansqt.model.document import Document
 from clansqt.model.recipe import Note

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QToolButton, QWidget
 
 from clansqt.core.errors import UserError
 from clansqt.core.wording import counted
-from clansqt.gui.controls import Choice, action_button
-from clansqt.gui.jobs import Latest
+from clansqt.gui.frame.jobs import Latest
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.frame.workbench import SelectMode
 from clansqt.gui.selection.table import ItemTable
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import STRETCH, column, named, plain_label, row
-from clansqt.gui.workbench import SelectMode
+from clansqt.gui.toolkit.controls import Choice, action_button
+from clansqt.gui.toolkit.widgets import STRETCH, column, named, plain_label, row
 from clansqt.model.arrays import NO_ROWS, Rows
 from clansqt.model.document import Document
 from clansqt.workflows.selecting import matching

@@ -8,10 +8,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from clansqt.gui.controls import ListTable
-from clansqt.gui.jobs import Latest
-from clansqt.gui.widgets import plain_tip
-from clansqt.gui.workbench import SelectMode, Workbench
+from clansqt.gui.frame.jobs import Latest
+from clansqt.gui.frame.workbench import SelectMode, Workbench
+from clansqt.gui.toolkit.controls import ListTable
+from clansqt.gui.toolkit.widgets import plain_tip
 from clansqt.model.arrays import NO_ROWS, Rows, as_rows, mask_of
 from clansqt.model.attributes import Attribute
 from clansqt.model.document import Document

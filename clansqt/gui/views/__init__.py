@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from clansqt.gui.commands import Command
-from clansqt.gui.shell import Shell
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.shell import Shell
 from clansqt.gui.views.phylogenies import phylogeny_commands
 from clansqt.model.camera import Camera
 from clansqt.model.views import VIEW_TITLES

@@ -10,11 +10,11 @@ from superqt import QFlowLayout
 
 from clansqt.core.errors import UserError
 from clansqt.gui.canvas import SceneView
-from clansqt.gui.controls import action_button, icon_button
-from clansqt.gui.forms import DocumentForm
-from clansqt.gui.jobs import Job
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import button, column, row
+from clansqt.gui.frame.jobs import Job
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.toolkit.controls import action_button, icon_button
+from clansqt.gui.toolkit.forms import DocumentForm
+from clansqt.gui.toolkit.widgets import button, column, row
 from clansqt.model.camera import Camera
 from clansqt.model.document import Document
 from clansqt.model.views import VIEW_SETTINGS, VIEW_TITLES

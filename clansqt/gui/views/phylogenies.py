@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from clansqt.gui.commands import Command
-from clansqt.gui.file_dialogs import ask_save_path
-from clansqt.gui.forms import SettingsForm, confirmed
-from clansqt.gui.shell import Shell
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.toolkit.file_dialogs import ask_save_path
+from clansqt.gui.toolkit.forms import SettingsForm, confirmed
 from clansqt.model.document import Document
 from clansqt.model.recipe import Note
 from clansqt.model.views import BootstrapSettings, Support, Views

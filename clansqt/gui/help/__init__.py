@@ -3,10 +3,10 @@
 import sys
 from html import escape
 
-from clansqt.gui.commands import Command
-from clansqt.gui.manual import Manual
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import native_keys
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.help.manual import Manual
+from clansqt.gui.toolkit.widgets import native_keys
 
 
 def _controls_page(shell: Shell) -> str:
@@ -33,7 +33,7 @@ def install(shell: Shell) -> None:
         manual.show()
 
     def show_about() -> None:
-        from clansqt.gui import about
+        from clansqt.gui.help import about
 
         about.show_about(shell)
 

@@ -4,11 +4,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLabel, QProgressBar, QWidget
 
 from clansqt.core.wording import counted
-from clansqt.gui.commands import Command
-from clansqt.gui.jobs import Job, Jobs, Latest
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import button, named, plain_label, row
-from clansqt.gui.workbench import Workbench
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.jobs import Job, Jobs, Latest
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.frame.workbench import Workbench
+from clansqt.gui.toolkit.widgets import button, named, plain_label, row
 
 _STEPS = 1000
 

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout,
 
 from clansqt.core.errors import UserError
 from clansqt.core.settings import Settings
-from clansqt.gui.controls import Choice
-from clansqt.gui.editors import Editor, editor_for
-from clansqt.gui.widgets import column, plain_label, plain_tip
-from clansqt.gui.workbench import Workbench
+from clansqt.gui.frame.workbench import Workbench
+from clansqt.gui.toolkit.controls import Choice
+from clansqt.gui.toolkit.editors import Editor, editor_for
+from clansqt.gui.toolkit.widgets import column, plain_label, plain_tip
 from clansqt.model.document import Document
 
 

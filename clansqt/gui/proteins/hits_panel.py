@@ -9,11 +9,11 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from clansqt.core.wording import counted
-from clansqt.gui.controls import Counter
-from clansqt.gui.coverage_plot import Band, CoveragePlot
-from clansqt.gui.jobs import Latest
-from clansqt.gui.widgets import STRETCH, column, plain_label, plain_tip, row
-from clansqt.gui.workbench import Workbench
+from clansqt.gui.frame.jobs import Latest
+from clansqt.gui.frame.workbench import Workbench
+from clansqt.gui.proteins.coverage_plot import Band, CoveragePlot
+from clansqt.gui.toolkit.controls import Counter
+from clansqt.gui.toolkit.widgets import STRETCH, column, plain_label, plain_tip, row
 from clansqt.measures.search.screening import MAX_RESIDUES, bare
 from clansqt.model.document import Document
 

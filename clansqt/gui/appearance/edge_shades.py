@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from clansqt.core.errors import UserError
 from clansqt.core.settings import Settings, option
-from clansqt.gui.controls import Counter
-from clansqt.gui.editors import Editor, editor_for
-from clansqt.gui.theme import is_dark
-from clansqt.gui.widgets import column, plain_label, plain_tip, row
-from clansqt.gui.workbench import Workbench
+from clansqt.gui.frame.workbench import Workbench
+from clansqt.gui.toolkit.controls import Counter
+from clansqt.gui.toolkit.editors import Editor, editor_for
+from clansqt.gui.toolkit.theme import is_dark
+from clansqt.gui.toolkit.widgets import column, plain_label, plain_tip, row
 from clansqt.model.arrays import Colour
 from clansqt.model.style import EdgeBin
 from clansqt.scene.edges import even_bins

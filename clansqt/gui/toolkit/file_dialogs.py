@@ -4,9 +4,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from clansqt.gui.preferences import preference, set_preference
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import plain_tip
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.toolkit.preferences import preference, set_preference
+from clansqt.gui.toolkit.widgets import plain_tip
 
 
 def ask_open_paths(shell: Shell, title: str, kinds: str = "All files (*)", *, several: bool = False) -> list[Path]:

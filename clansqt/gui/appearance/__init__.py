@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from PySide6.QtWidgets import QWidget
 
 from clansqt.core.settings import Settings, option
-from clansqt.gui.controls import Section
-from clansqt.gui.edge_shades import EdgeShades
-from clansqt.gui.forms import DocumentForm, SettingsForm, align_labels
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import STRETCH, button, column
-from clansqt.gui.workbench import Workbench
+from clansqt.gui.appearance.edge_shades import EdgeShades
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.frame.workbench import Workbench
+from clansqt.gui.toolkit.controls import Section
+from clansqt.gui.toolkit.forms import DocumentForm, SettingsForm, align_labels
+from clansqt.gui.toolkit.widgets import STRETCH, button, column
 from clansqt.model.arrays import Colour
 from clansqt.model.attributes import Gradient
 from clansqt.model.style import Style

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from clansqt.core.errors import UserError
-from clansqt.gui.commands import Command
-from clansqt.gui.file_dialogs import ask_open_paths
-from clansqt.gui.forms import confirmed
-from clansqt.gui.preferences import set_preference
-from clansqt.gui.shell import Shell
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.toolkit.file_dialogs import ask_open_paths
+from clansqt.gui.toolkit.forms import confirmed
+from clansqt.gui.toolkit.preferences import set_preference
 from clansqt.model.document import Document
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def _run(shell: Shell, work: Callable[[Document], "Grouping"]) -> None:
 
 
 def _from_column(shell: Shell) -> None:
-    from clansqt.gui.grouping_forms import ColumnForm
+    from clansqt.gui.grouping.forms import ColumnForm
     from clansqt.workflows.grouping import grouped_by_column
 
     document = shell.workbench.document
@@ -79,7 +79,7 @@ def _from_column(shell: Shell) -> None:
 
 
 def _from_table(shell: Shell) -> None:
-    from clansqt.gui.grouping_forms import ColumnForm
+    from clansqt.gui.grouping.forms import ColumnForm
     from clansqt.workflows.attributes import attach_table
     from clansqt.workflows.grouping import grouped_by_column
 
@@ -103,7 +103,7 @@ def _from_table(shell: Shell) -> None:
 
 
 def _from_pattern(shell: Shell) -> None:
-    from clansqt.gui.grouping_forms import PatternForm
+    from clansqt.gui.grouping.forms import PatternForm
     from clansqt.workflows.grouping import grouped_by_pattern
 
     form = PatternForm(shell.workbench.jobs, shell.workbench.document.names)
@@ -126,7 +126,7 @@ def _from_map(shell: Shell) -> None:
 
 
 def _from_taxonomy(shell: Shell) -> None:
-    from clansqt.gui.grouping_forms import TaxonomyForm
+    from clansqt.gui.grouping.forms import TaxonomyForm
     from clansqt.workflows.taxonomy import grouped_by_taxonomy
 
     form = TaxonomyForm(shell)

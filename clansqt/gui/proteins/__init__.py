@@ -8,12 +8,12 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 
 from clansqt.core.wording import counted
-from clansqt.gui.commands import Command
-from clansqt.gui.file_dialogs import ask_open_paths
-from clansqt.gui.forms import confirmed
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import STRETCH, button, column, named, plain_label, row
-from clansqt.gui.workbench import Workbench
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.frame.workbench import Workbench
+from clansqt.gui.toolkit.file_dialogs import ask_open_paths
+from clansqt.gui.toolkit.forms import confirmed
+from clansqt.gui.toolkit.widgets import STRETCH, button, column, named, plain_label, row
 from clansqt.model.arrays import as_rows
 from clansqt.model.document import Document
 from clansqt.model.recipe import Note
@@ -37,7 +37,7 @@ def install(shell: Shell) -> None:
         return has_sequences() and len(workbench.selection) > 0
 
     def hits_panel() -> QWidget:
-        from clansqt.gui.hits_panel import HitsPanel
+        from clansqt.gui.proteins.hits_panel import HitsPanel
 
         return HitsPanel(workbench)
 

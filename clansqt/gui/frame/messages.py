@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from clansqt.core.errors import OUT_OF_MEMORY, UserError
-from clansqt.gui.controls import icon_button
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import button, column, named, plain_label, row
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.toolkit.controls import icon_button
+from clansqt.gui.toolkit.widgets import button, column, named, plain_label, row
 from clansqt.model.recipe import Note
 
 _LONGEST_TEXT = 600

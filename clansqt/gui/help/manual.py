@@ -17,9 +17,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser
 
-from clansqt.gui.controls import icon_button
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import column, named, row
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.toolkit.controls import icon_button
+from clansqt.gui.toolkit.widgets import column, named, row
 
 _WIDEST_PICTURE = 780
 _UNKNOWN = QTextDocument.ResourceType.UnknownResource

@@ -7,11 +7,11 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QWidget
 
-from clansqt.gui.preferences import recent_files
-from clansqt.gui.widgets import STRETCH, button, column, plain_label, plain_menu_text, plain_tip, row
+from clansqt.gui.toolkit.preferences import recent_files
+from clansqt.gui.toolkit.widgets import STRETCH, button, column, plain_label, plain_menu_text, plain_tip, row
 
 if TYPE_CHECKING:
-    from clansqt.gui.shell import Shell
+    from clansqt.gui.frame.shell import Shell
 
 _PICTURE = QSize(264, 176)
 _RECENT_SHOWN = 5

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QCheckBox, QColorDialog, QCompleter, QFileDialog, 
 
 from clansqt.core.errors import UserError
 from clansqt.core.settings import Option
-from clansqt.gui.controls import Choice, Counter, icon_button
-from clansqt.gui.icons import icon
-from clansqt.gui.widgets import button, row
+from clansqt.gui.toolkit.controls import Choice, Counter, icon_button
+from clansqt.gui.toolkit.icons import icon
+from clansqt.gui.toolkit.widgets import button, row
 from clansqt.model.arrays import Colour
 from clansqt.model.document import Document
 from clansqt.model.groups import palette_colour

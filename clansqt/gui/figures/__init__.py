@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QApplication
 
 from clansqt.core.errors import UserError
 from clansqt.gui.canvas import active_view
-from clansqt.gui.commands import Command
-from clansqt.gui.figure_preview import Export, FigureDialog
-from clansqt.gui.file_dialogs import ask_save_path
-from clansqt.gui.shell import Shell
+from clansqt.gui.figures.preview import Export, FigureDialog
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.toolkit.file_dialogs import ask_save_path
 from clansqt.model.figure import Figure
 
 if TYPE_CHECKING:

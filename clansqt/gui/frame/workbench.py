@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
 
-from clansqt.gui.jobs import Job, Jobs
+from clansqt.gui.frame.jobs import Job, Jobs
 from clansqt.model.arrays import NO_ROWS, Rows, as_rows, mask_of, rows_of
 from clansqt.model.camera import Camera
 from clansqt.model.document import Document

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLayout, QScroll
 
 from clansqt.core.errors import UserError
 from clansqt.core.settings import Settings, option
-from clansqt.gui.commands import Command
-from clansqt.gui.controls import Choice, icon_button
-from clansqt.gui.forms import SettingsForm, confirmed
-from clansqt.gui.jobs import Latest
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import column, plain_label, row
-from clansqt.gui.word_links import WordLinks, reads_leftwards
-from clansqt.gui.workbench import Workbench
+from clansqt.gui.alignment.word_links import WordLinks, reads_leftwards
+from clansqt.gui.frame.commands import Command
+from clansqt.gui.frame.jobs import Latest
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.frame.workbench import Workbench
+from clansqt.gui.toolkit.controls import Choice, icon_button
+from clansqt.gui.toolkit.forms import SettingsForm, confirmed
+from clansqt.gui.toolkit.widgets import column, plain_label, row
 from clansqt.measures.alignment.settings import AlignerSettings
 from clansqt.model.attributes import find_attribute
 from clansqt.model.texts import Texts

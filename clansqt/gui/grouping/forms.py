@@ -7,12 +7,12 @@ from PySide6.QtGui import QColor, QHideEvent, QIcon, QPixmap
 from PySide6.QtWidgets import QFormLayout, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from clansqt.core.wording import counted
-from clansqt.gui.controls import Choice, Counter
-from clansqt.gui.file_dialogs import ask_open_paths
-from clansqt.gui.jobs import Jobs, Latest
-from clansqt.gui.preferences import preference
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import button, column, named, plain_label, plain_tip, row
+from clansqt.gui.frame.jobs import Jobs, Latest
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.toolkit.controls import Choice, Counter
+from clansqt.gui.toolkit.file_dialogs import ask_open_paths
+from clansqt.gui.toolkit.preferences import preference
+from clansqt.gui.toolkit.widgets import button, column, named, plain_label, plain_tip, row
 from clansqt.model.document import Document
 from clansqt.model.groups import GroupSet, groups_by_label
 from clansqt.workflows.attributes import informative_column

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from clansqt.gui.icons import icon
-from clansqt.gui.widgets import column, plain_tip
+from clansqt.gui.toolkit.icons import icon
+from clansqt.gui.toolkit.widgets import column, plain_tip
 
 
 def icon_button(name: str, title: str, does: Callable[[], object] | QMenu) -> QToolButton:

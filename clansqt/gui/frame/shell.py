@@ -20,14 +20,14 @@ from PySide6.QtWidgets import (
 )
 
 from clansqt.core.errors import UserError
-from clansqt.gui.commands import MENUS, Command
-from clansqt.gui.panels import Panel
-from clansqt.gui.preferences import preference
-from clansqt.gui.theme import apply_theme
-from clansqt.gui.widgets import column, native_keys, plain_tip
+from clansqt.gui.frame.commands import MENUS, Command
+from clansqt.gui.frame.panels import Panel
+from clansqt.gui.toolkit.preferences import preference
+from clansqt.gui.toolkit.theme import apply_theme
+from clansqt.gui.toolkit.widgets import column, native_keys, plain_tip
 
 if TYPE_CHECKING:
-    from clansqt.gui.workbench import Workbench
+    from clansqt.gui.frame.workbench import Workbench
 
 # Elsewhere Ctrl+Alt is AltGr, which types @, | and { on many keyboards. On a Mac, Alt alone does.
 _PANEL_KEYS = "Ctrl+Alt" if sys.platform == "darwin" else "Alt"
@@ -145,7 +145,7 @@ class Shell(QMainWindow):
 
     def add_view(self, name: str, title: str, widget: QWidget) -> None:
         """The view named "map" fills the middle; the others open as tabs beside it."""
-        from clansqt.gui.controls import icon_button
+        from clansqt.gui.toolkit.controls import icon_button
 
         self.views[name] = widget
         if name == "map":
@@ -190,7 +190,7 @@ class Shell(QMainWindow):
         self.pages.setCurrentWidget(self._splitter)
 
     def _action_for(self, command: Command) -> QAction:
-        from clansqt.gui.icons import icon
+        from clansqt.gui.toolkit.icons import icon
 
         action = QAction(command.title, self, checkable=command.checked is not None)
         keys = command.shortcut if isinstance(command.shortcut, list | tuple) else [command.shortcut]

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QSpinBox, QW
 from clansqt.core.errors import UserError
 from clansqt.core.settings import Settings, option
 from clansqt.core.wording import counted
-from clansqt.gui.forms import SettingsForm, align_labels
-from clansqt.gui.jobs import Latest
-from clansqt.gui.shell import Shell
-from clansqt.gui.widgets import STRETCH, column, named, plain_label, row
+from clansqt.gui.frame.jobs import Latest
+from clansqt.gui.frame.shell import Shell
+from clansqt.gui.toolkit.forms import SettingsForm, align_labels
+from clansqt.gui.toolkit.widgets import STRETCH, column, named, plain_label, row
 from clansqt.model.camera import Camera
 from clansqt.model.figure import MILLIMETRES_AN_INCH, Figure
 from clansqt.render.figure import page_image, rasterised_kinds

@@ -1,0 +1,1 @@
+"""What features plug into: the shell with its commands and panels, and the workbench with its jobs."""

@@ -1,0 +1,1 @@
+"""The widgets, forms, dialogs and looks that features are built from."""
