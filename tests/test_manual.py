@@ -11,8 +11,8 @@ import pytest
 
 import clansqt
 from clansqt.cli.main import main
-from tests.parallel_texts import write_translations
-from tests.proteins import fasta_file, protein_families, taxdump
+from tests.support.parallel_texts import write_translations
+from tests.support.proteins import fasta_file, protein_families, taxdump
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

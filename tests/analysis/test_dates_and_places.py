@@ -6,7 +6,7 @@ from clansqt.analysis.dates import parse_year
 from clansqt.analysis.time_series import time_series_of
 from clansqt.core.errors import UserError
 from clansqt.workflows.views import with_view
-from tests.metrics import cloud, matrix_document
+from tests.support.metrics import cloud, matrix_document
 
 YEARS = {
     "1605": 1605, "-200": -200, "−55": -55, "200 BC": -200, "200bc": -200, "44 B.C.E.": -44, "AD 64": 64,

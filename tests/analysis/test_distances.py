@@ -6,8 +6,8 @@ from clansqt.core.errors import UserError
 from clansqt.model.document import Document
 from clansqt.model.edges import EdgeRule
 from clansqt.model.pairs import Kind
-from tests.documents import pair_list
-from tests.metrics import cloud, matrix_document
+from tests.support.documents import pair_list
+from tests.support.metrics import cloud, matrix_document
 
 FIVE_OF_SIX = [(0, 1), (2, 0), (0, 3), (1, 2), (1, 3)]
 

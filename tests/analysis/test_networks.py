@@ -8,7 +8,7 @@ from clansqt.analysis.networks import MAX_ITEMS, network_of
 from clansqt.analysis.split_weights import fit, split_weights
 from clansqt.core.errors import UserError
 from clansqt.model.arrays import as_rows
-from tests.metrics import cloud, matrix_document, metric_of, network_splits, random_tree_splits, side
+from tests.support.metrics import cloud, matrix_document, metric_of, network_splits, random_tree_splits, side
 
 
 @pytest.mark.parametrize("size", [3, 4, 5, 60])

@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from clansqt.analysis.scaling import scaling_of
-from tests.metrics import cloud, matrix_document
+from tests.support.metrics import cloud, matrix_document
 
 
 @pytest.mark.parametrize("size", [12, 1100])

@@ -9,7 +9,7 @@ from clansqt.model.arrays import as_rows
 from clansqt.model.groups import Group, GroupLook, GroupSet
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.views import with_view
-from tests.metrics import cloud, matrix_document
+from tests.support.metrics import cloud, matrix_document
 
 
 def plain_ratio(square, labels):

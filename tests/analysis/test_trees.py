@@ -7,7 +7,7 @@ from clansqt.core.progress import Cancelled, watched
 from clansqt.model.arrays import as_rows
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.views import with_view
-from tests.metrics import (
+from tests.support.metrics import (
     cloud,
     matrix_document,
     metric_of,

@@ -15,8 +15,8 @@ from clansqt.measures.alignment.settings import AlignerSettings
 from clansqt.model.parallel import OutsideLinks
 from clansqt.workflows.aligning import align, save_links
 from tests.benchmarks.harness import CLANSQT, Skipped, best_time, run_process
-from tests.gold_links import GOLD_SETS, error_rate, gold_set
-from tests.parallel_texts import write_translations
+from tests.support.gold_links import GOLD_SETS, error_rate, gold_set
+from tests.support.parallel_texts import write_translations
 
 MOST_ERRORS = {"enfr": 0.16, "roen": 0.39}
 PAPERS_PAIRS = (

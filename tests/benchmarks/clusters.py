@@ -9,8 +9,8 @@ from clansqt.workflows.clusters import FINDERS, with_clusters
 from clansqt.workflows.opening import make_recipe, open_recipe
 from tests.benchmarks.harness import Skipped, best_time
 from tests.benchmarks.networks import network
-from tests.java_clusters import java_clusters
-from tests.planted import planted, recovery
+from tests.support.java_clusters import java_clusters
+from tests.support.planted import planted, recovery
 
 CLASSIC = {
     "convex": ClusterSettings("convex"),

@@ -8,8 +8,8 @@ from scipy.spatial.distance import pdist
 import clansqt
 from tests.benchmarks.harness import CLANSQT, run_process
 from tests.benchmarks.networks import network
-from tests.parallel_texts import write_translations
-from tests.proteins import fasta_file, protein_families
+from tests.support.parallel_texts import write_translations
+from tests.support.proteins import fasta_file, protein_families
 
 COMMANDS = (
     "info map.clans",

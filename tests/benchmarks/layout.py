@@ -21,10 +21,10 @@ from clansqt.workflows.layout import complete, run_rounds, scattered, settle, st
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
 from clansqt.workflows.stability import with_stability
-from tests import force_law
 from tests.benchmarks import ceilings, peers
 from tests.benchmarks.harness import CLANSQT, Skipped, best_time, run_process
 from tests.benchmarks.networks import SHAPES, network
+from tests.support import force_law
 
 CEREBLON = "Cereblon_829_seq_legacy.clans"
 PUBLISHED = (

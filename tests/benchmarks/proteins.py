@@ -20,7 +20,7 @@ from clansqt.workflows.opening import open_document
 from clansqt.workflows.taxonomy import grouped_by_taxonomy
 from tests.benchmarks.harness import CLANSQT, Skipped, best_time, run_process
 from tests.benchmarks.networks import network
-from tests.proteins import fasta_file, protein_families, taxdump
+from tests.support.proteins import fasta_file, protein_families, taxdump
 
 CUTOFF = 1e-4
 

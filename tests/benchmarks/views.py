@@ -23,7 +23,7 @@ from clansqt.workflows.opening import open_document
 from clansqt.workflows.phylogenies import save_tree
 from clansqt.workflows.views import scene_of
 from tests.benchmarks.harness import best_time
-from tests.metrics import cloud, matrix_document, metric_of
+from tests.support.metrics import cloud, matrix_document, metric_of
 
 _ACCURATE = 0.01
 """The largest relative error of two axes that still counts as accurate."""

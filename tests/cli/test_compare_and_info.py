@@ -5,7 +5,7 @@ import pytest
 
 from clansqt.cli.main import main
 from clansqt.workflows.opening import open_document
-from tests.typed_files import COGNATES, TRIANGLE, WORDS, values_of, written
+from tests.support.typed_files import COGNATES, TRIANGLE, WORDS, values_of, written
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import pytest
 from clansqt.cli.main import main
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
-from tests.documents import families
-from tests.pictures import pixels, where
+from tests.support.documents import families
+from tests.support.pictures import pixels, where
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

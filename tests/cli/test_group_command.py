@@ -3,8 +3,8 @@ import pytest
 from clansqt.cli.main import main
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
-from tests.documents import families
-from tests.proteins import taxdump
+from tests.support.documents import families
+from tests.support.proteins import taxdump
 
 
 @pytest.fixture(autouse=True)

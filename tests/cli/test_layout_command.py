@@ -5,8 +5,8 @@ from clansqt.cli.main import main
 from clansqt.model.edges import EdgeRule
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
-from tests import force_law
-from tests.documents import families
+from tests.support import force_law
+from tests.support.documents import families
 
 
 @pytest.fixture

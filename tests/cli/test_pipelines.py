@@ -11,8 +11,8 @@ from clansqt.cli.main import main
 from clansqt.model.edges import EdgeRule
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
-from tests.documents import families
-from tests.proteins import fasta_file, protein_families
+from tests.support.documents import families
+from tests.support.proteins import fasta_file, protein_families
 
 BARE_MAP = "sequences=2\n<seq>\n>a\nM\n>b\nM\n</seq>\n<pos>\n0 0 0 0\n1 1 1 1\n</pos>\n<hsp>\n0 1:1e-3\n</hsp>\n"
 

@@ -12,8 +12,8 @@ from clansqt.core.errors import UserError
 from clansqt.core.progress import Cancelled, watched
 from clansqt.formats.atomic import replacing
 from clansqt.formats.clans.writing import write_clans
-from tests.documents import families
 from tests.formats.clans.maps import read
+from tests.support.documents import families
 
 ROOT = Path(__file__).parents[2]
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX rights and signals")
@@ -21,7 +21,7 @@ SAVE = """
 import os, resource, signal, sys
 from clansqt.core.progress import watched
 from clansqt.formats.clans.writing import write_clans
-from tests.documents import families
+from tests.support.documents import families
 document = families(2, 300)
 """
 

@@ -7,7 +7,7 @@ from clansqt.formats.graphml import write_graphml
 from clansqt.model.arrays import as_rows
 from clansqt.model.attributes import Attribute
 from clansqt.model.edges import EdgeRule
-from tests.documents import families
+from tests.support.documents import families
 
 
 def graph(document, path):

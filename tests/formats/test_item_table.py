@@ -9,7 +9,7 @@ from clansqt.model.arrays import as_rows
 from clansqt.model.attributes import Attribute
 from clansqt.model.camera import Camera
 from clansqt.model.groups import coloured_set
-from tests.documents import families
+from tests.support.documents import families
 
 
 def table(document, path):

@@ -8,7 +8,7 @@ from clansqt.core.errors import UserError
 from clansqt.formats import named_pairs
 from clansqt.formats.files import InputFile
 from clansqt.formats.named_pairs import read_named_pairs
-from tests.typed_files import written
+from tests.support.typed_files import written
 
 
 def random_rows(count):

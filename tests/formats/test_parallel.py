@@ -13,7 +13,7 @@ from clansqt.formats.parallel.recognising import format_of
 from clansqt.model.tokens import spaced
 from clansqt.workflows.aligning import align
 from clansqt.workflows.opening import make_recipe, open_recipe
-from tests.parallel_texts import write_translations
+from tests.support.parallel_texts import write_translations
 
 SPANISH = "y dijo dios sea la luz y fué la luz"
 ENGLISH = "and god said let there be light and there was light"

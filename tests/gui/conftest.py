@@ -3,7 +3,7 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
 from clansqt.gui.main_window import MainWindow
-from tests.documents import families
+from tests.support.documents import families
 
 
 @pytest.fixture(autouse=True)

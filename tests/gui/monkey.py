@@ -26,8 +26,8 @@ from clansqt.gui.layout.runner import LayoutRunner
 from clansqt.model.document import Document
 from clansqt.model.pairs import Kind, PairMatrix
 from clansqt.workflows.saving import save
-from tests.documents import described, families, pair_list
 from tests.gui.driving import LEFT, file_name, type_into
+from tests.support.documents import described, families, pair_list
 
 NEVER = ("file.quit", "help.shortcut", "figure.print")
 TEXTS = ["0", "1", "-1", "2,5", "1e-30", "1e6", "1e400", "nan", "", "item1", "(", "<b>x", "=1+1", "Weight", "3"]

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from clansqt.gui.alignment import VerseBrowser
 from clansqt.gui.alignment.word_links import MOVE_COLOUR, WordLinks
 from tests.gui.driving import LEFT, answer_dialogs, run, type_into, wait_idle
-from tests.parallel_texts import write_translations
+from tests.support.parallel_texts import write_translations
 
 
 @pytest.fixture

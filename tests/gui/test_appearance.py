@@ -14,7 +14,7 @@ from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
 from tests.gui.driving import LEFT, answer_dialogs, banners, file_name, type_into, wait_idle
 from tests.gui.map_driver import Map
-from tests.pictures import pixels, placed, rendered, sampler, where
+from tests.support.pictures import pixels, placed, rendered, sampler, where
 
 MAGENTA = (255, 0, 255, 255)
 

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QMenu
 from clansqt.model.camera import Camera
 from clansqt.render.gl_context import open_context
 from clansqt.workflows.figures import with_style
-from tests.documents import families
 from tests.gui.driving import CONTROL, LEFT, answer_dialogs
 from tests.gui.map_driver import NO_KEYS, SHIFT, Map, point
-from tests.pictures import placed, sampler, where
+from tests.support.documents import families
+from tests.support.pictures import placed, sampler, where
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from clansqt.model.pairs import Kind
 from clansqt.workflows import opening
 from clansqt.workflows.saving import save
 from tests.gui.driving import LEFT, answer_dialogs, banners, file_name, wait_idle
-from tests.typed_files import COGNATES, TRIANGLE, WORDS, opened, written
+from tests.support.typed_files import COGNATES, TRIANGLE, WORDS, opened, written
 
 
 class User:

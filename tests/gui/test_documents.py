@@ -20,8 +20,8 @@ from clansqt.gui.toolkit.preferences import recent_files
 from clansqt.model.groups import GroupSet
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
-from tests.documents import families
 from tests.gui.driving import LEFT, answer_dialogs, banners, file_name, press, run, wait_idle
+from tests.support.documents import families
 
 Button = QMessageBox.StandardButton
 
@@ -126,7 +126,7 @@ import os
 from PySide6.QtWidgets import QApplication
 from clansqt.gui.autosave import Autosave
 from clansqt.gui.main_window import MainWindow
-from tests.documents import families
+from tests.support.documents import families
 
 application = QApplication([])
 window = MainWindow()

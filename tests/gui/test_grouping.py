@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from clansqt.gui.grouping.forms import ColumnForm, PatternForm, TaxonomyForm
 from clansqt.workflows.saving import save
-from tests.documents import families
 from tests.gui.driving import LEFT, answer_dialogs, banners, file_name, run, wait_idle
-from tests.proteins import taxdump
+from tests.support.documents import families
+from tests.support.proteins import taxdump
 
 NAMES = ("p1 [Homo sapiens]", "p2 [Homo sapiens]", "p3 [Bacillus subtilis]", "<b>p4</b>")
 

@@ -7,8 +7,8 @@ from clansqt.gui.layout.histogram import Axis
 from clansqt.gui.layout.runner import LayoutRunner
 from clansqt.model.edges import EdgeRule, edges_of
 from clansqt.model.pairs import Kind
-from tests.documents import families, pair_list
 from tests.gui.driving import LEFT, type_into, wait_idle
+from tests.support.documents import families, pair_list
 
 
 def test_a_saved_map_stays_still_and_a_new_one_settles(qtbot, window):

@@ -11,9 +11,9 @@ from clansqt.model.groups import groups_by_label
 from clansqt.model.pairs import Kind
 from clansqt.workflows.layout import settle
 from clansqt.workflows.opening import open_document
-from tests.documents import families
 from tests.gui.driving import LEFT, answer_dialogs, banners, file_name, run, wait_idle
-from tests.proteins import fasta_file, random_protein
+from tests.support.documents import families
+from tests.support.proteins import fasta_file, random_protein
 
 FRONT, BACK = (random_protein(np.random.default_rng(seed), 60) for seed in (1, 2))
 RECORDS = {"both": FRONT + BACK, "=front": FRONT, "front too": FRONT[3:], "back": BACK}

@@ -16,7 +16,7 @@ from clansqt.model.views import VIEW_TITLES
 from clansqt.scene.layers import Image, Lines, Markers
 from clansqt.workflows.opening import open_document
 from tests.gui.driving import CONTROL, LEFT, answer_dialogs, banners, file_name, run, type_into, wait_idle
-from tests.metrics import cognate_list, described, matrix_document
+from tests.support.metrics import cognate_list, described, matrix_document
 
 WITH_ITEMS = [name for name in VIEW_TITLES if name != "separation"]
 

@@ -38,9 +38,9 @@ from clansqt.model.groups import GroupSet
 from clansqt.model.views import VIEW_TITLES
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
-from tests.documents import described, families
 from tests.gui.driving import CONTROL, LEFT, answer_dialogs, file_name, run, type_into, wait_idle
 from tests.gui.monkey import Monkey
+from tests.support.documents import described, families
 
 MAGENTA = (230, 20, 200)
 
@@ -151,7 +151,7 @@ from PySide6.QtCore import QTimer
 from clansqt.gui.application import run_window
 from clansqt.gui.layout.runner import LayoutRunner, RunSettings
 from clansqt.gui.main_window import MainWindow
-from tests.documents import described, families
+from tests.support.documents import described, families
 
 def installing(window, install=MainWindow.install_features):
     install(window)

@@ -9,9 +9,9 @@ from clansqt.model.forces import Forces
 from clansqt.workflows.layout import complete, run_rounds, scattered, start_run
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
-from tests import force_law
 from tests.benchmarks.networks import network
-from tests.documents import families
+from tests.support import force_law
+from tests.support.documents import families
 
 UNUSUAL = Forces(3, 4.0, 25.0, 0.3, 2, 2, max_move=0.5, dampening=0.6, cooling=0.9, temperature=0.7)
 

@@ -16,8 +16,8 @@ from clansqt.model.document import Document
 from clansqt.model.forces import Forces
 from clansqt.model.pairs import Kind, PairList
 from clansqt.workflows.layout import settle
-from tests import force_law
 from tests.benchmarks.networks import network
+from tests.support import force_law
 
 SHAPES = ["disc", "clusters", "coincident", "one place", "outlier", "line", "many scales"]
 

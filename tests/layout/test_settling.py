@@ -14,9 +14,9 @@ from clansqt.model.pairs import Kind
 from clansqt.model.scope import Scope
 from clansqt.workflows.layout import complete, scattered, settle, start_run, with_layout
 from clansqt.workflows.opening import open_document
-from tests import force_law
 from tests.benchmarks.networks import SHAPES, network
-from tests.documents import families, pair_list
+from tests.support import force_law
+from tests.support.documents import families, pair_list
 
 
 def assert_settles(document, rows=slice(None)):

@@ -34,7 +34,7 @@ def test_a_random_start_needs_no_numba():
     script = """
 import sys
 from clansqt.workflows.layout import scattered
-from tests.documents import families
+from tests.support.documents import families
 assert abs(scattered(families(), 1).positions).max() <= 1
 assert "numba" not in sys.modules
 """

@@ -11,7 +11,7 @@ from clansqt.measures.sequences import evidence
 from clansqt.model.arrays import as_rows
 from clansqt.model.sequences import Sequences
 from clansqt.workflows.opening import open_document
-from tests.proteins import fasta_file, protein_families, random_protein
+from tests.support.proteins import fasta_file, protein_families, random_protein
 
 
 @pytest.fixture

@@ -17,8 +17,8 @@ from clansqt.model.arrays import as_rows
 from clansqt.workflows.aligning import align
 from clansqt.workflows.opening import make_recipe, open_recipe
 from clansqt.workflows.representatives import one_for_each
-from tests.metrics import matrix_document
-from tests.parallel_texts import Parcel, arrivals_here, write_translations, write_verses
+from tests.support.metrics import matrix_document
+from tests.support.parallel_texts import Parcel, arrivals_here, write_translations, write_verses
 
 
 def compared(folder, **options):

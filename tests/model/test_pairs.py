@@ -8,7 +8,7 @@ import pytest
 from clansqt.model.arrays import as_rows
 from clansqt.model.edges import EdgeRule, edges_of
 from clansqt.model.pairs import Kind, PairMatrix
-from tests.documents import pair_list
+from tests.support.documents import pair_list
 
 
 def merged_slowly(kind, triples, best_only):

@@ -5,7 +5,7 @@ from scipy.spatial.distance import squareform
 from clansqt.model.edges import EdgeRule, edges_of
 from clansqt.model.pairs import Kind, PairMatrix
 from clansqt.model.strongest import kth_closeness, suggested_cutoff
-from tests.documents import pair_list
+from tests.support.documents import pair_list
 
 
 def distances(size):

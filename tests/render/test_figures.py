@@ -22,7 +22,7 @@ from clansqt.scene.map import map_scene
 from clansqt.scene.projection import turn, with_rotation
 from clansqt.scene.shot import Viewpoint, compose
 from clansqt.workflows.figures import export_figure, write_scene
-from tests.pictures import SCRIPTS, pixels, placed, rendered, sampler, tangle, where
+from tests.support.pictures import SCRIPTS, pixels, placed, rendered, sampler, tangle, where
 
 pytestmark = pytest.mark.usefixtures("qapp")
 PDF = pytest.param(".pdf", marks=pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs Poppler"))

@@ -17,8 +17,8 @@ from clansqt.scene.layers import Markers
 from clansqt.scene.map import map_scene
 from clansqt.scene.projection import Box, Projection, turn, with_rotation
 from clansqt.scene.shot import Viewpoint
-from tests.documents import families
-from tests.pictures import pixels, sampler, tangle, where
+from tests.support.documents import families
+from tests.support.pictures import pixels, sampler, tangle, where
 
 VIEWPOINT = Viewpoint(Camera(), 500, 400)
 OWN_SHADES = (EdgeBin(0, (90, 90, 90, 60)),)

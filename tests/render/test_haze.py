@@ -9,7 +9,7 @@ from clansqt.render.painter import haze_image
 from clansqt.scene.layers import Haze, Scene
 from clansqt.scene.projection import Box, Projection
 from clansqt.scene.shot import Viewpoint, compose
-from tests.pictures import pixels
+from tests.support.pictures import pixels
 
 WIDTH, HEIGHT = 60, 40
 

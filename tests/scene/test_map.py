@@ -15,8 +15,8 @@ from clansqt.scene.picking import hit_at, rows_inside
 from clansqt.scene.shot import Viewpoint, compose
 from clansqt.scene.theme import Theme
 from clansqt.workflows.figures import with_style
-from tests.documents import families
-from tests.pictures import placed, tangle
+from tests.support.documents import families
+from tests.support.pictures import placed, tangle
 
 LIGHT, DARK = Theme.of(Style()), Theme.of(Style(), dark=True)
 RED, BLUE = (255, 0, 0, 255), (0, 0, 255, 255)

@@ -11,7 +11,7 @@ from clansqt.model.pairs import Kind
 from clansqt.model.views import VIEW_TITLES
 from clansqt.scene.shot import Viewpoint, compose
 from clansqt.workflows.views import scene_of, with_view
-from tests.metrics import cloud, described, matrix_document
+from tests.support.metrics import cloud, described, matrix_document
 
 OF_LEAVES = [
     ("tree", {"shape": "rectangular"}),

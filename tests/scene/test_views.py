@@ -16,8 +16,8 @@ from clansqt.workflows.figures import export_figure
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
 from clansqt.workflows.views import notes_of, scene_of, with_view
-from tests.documents import families
-from tests.metrics import cloud, described, matrix_document, metric_of, network_splits
+from tests.support.documents import families
+from tests.support.metrics import cloud, described, matrix_document, metric_of, network_splits
 
 
 def layers(scene, kind):

@@ -10,7 +10,7 @@ from clansqt.workflows.opening import open_document
 from clansqt.workflows.phylogenies import save_tree
 from clansqt.workflows.saving import save
 from clansqt.workflows.views import with_view
-from tests.metrics import cloud, cognate_list, matrix_document, side
+from tests.support.metrics import cloud, cognate_list, matrix_document, side
 
 
 @pytest.fixture

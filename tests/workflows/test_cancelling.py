@@ -11,7 +11,7 @@ from clansqt.workflows.layout import settle
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.phylogenies import save_network, save_tree
 from clansqt.workflows.saving import save
-from tests.documents import described, families
+from tests.support.documents import described, families
 
 
 def reopened(suffix):

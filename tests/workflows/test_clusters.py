@@ -18,8 +18,8 @@ from clansqt.model.pairs import Kind
 from clansqt.workflows.clusters import CONFIDENCE, summary_of, with_clusters
 from clansqt.workflows.opening import make_recipe, open_recipe
 from clansqt.workflows.saving import save
-from tests.documents import families, pair_list
-from tests.planted import planted, recovery
+from tests.support.documents import families, pair_list
+from tests.support.planted import planted, recovery
 
 
 def members(document):

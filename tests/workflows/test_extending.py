@@ -11,8 +11,8 @@ from clansqt.workflows.extending import ForeignScale, extended
 from clansqt.workflows.layout import settle
 from clansqt.workflows.opening import open_document, open_recipe
 from clansqt.workflows.saving import save
-from tests.documents import families
-from tests.proteins import fasta_file, protein_families
+from tests.support.documents import families
+from tests.support.proteins import fasta_file, protein_families
 
 NAMES, SEQUENCES = protein_families(3, 10, change=(0.1, 0.6))
 NEW = [9, 19, 29]

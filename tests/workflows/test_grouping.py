@@ -6,7 +6,7 @@ from clansqt.model.attributes import Attribute
 from clansqt.workflows import grouping
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
-from tests.documents import families
+from tests.support.documents import families
 
 NAMES = (
     "sp|P11111|ONE_HUMAN First OS=Homo sapiens OX=9606 GN=ONE",

@@ -14,7 +14,7 @@ from clansqt.workflows.attributes import informative_column, with_column
 from clansqt.workflows.evidence import evidence
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.saving import save
-from tests.typed_files import COGNATES, TRIANGLE, WORDS, notes_of, opened, written
+from tests.support.typed_files import COGNATES, TRIANGLE, WORDS, notes_of, opened, written
 
 MATRIX = ",a,b,c,d\na,0\nb,1,0\nc,4,4,0\nd,4,4,1,0\n"
 ABOUT = "Name,Clade\na,X\nb,X\nc,Y\nd,Y\n"

@@ -7,7 +7,7 @@ from commonnexus import Nexus
 from clansqt.core.errors import UserError
 from clansqt.model.arrays import as_rows
 from clansqt.workflows.phylogenies import save_network, save_tree
-from tests.metrics import cloud, matrix_document, metric_of, random_tree_splits, side
+from tests.support.metrics import cloud, matrix_document, metric_of, random_tree_splits, side
 
 AWKWARD = [
     "Hawai'i",

@@ -9,8 +9,8 @@ from clansqt.model.groups import Group, GroupLook, GroupSet
 from clansqt.workflows.opening import open_document
 from clansqt.workflows.recompute import recompute
 from clansqt.workflows.saving import save
-from tests.documents import families
-from tests.typed_files import COGNATES, WORDS, notes_of, opened, written
+from tests.support.documents import families
+from tests.support.typed_files import COGNATES, WORDS, notes_of, opened, written
 
 PINK = GroupLook((255, 0, 128, 255))
 

@@ -7,7 +7,7 @@ from clansqt.model.attributes import Attribute
 from clansqt.model.document import Document
 from clansqt.model.pairs import Kind
 from clansqt.workflows import selecting
-from tests.documents import families, pair_list
+from tests.support.documents import families, pair_list
 
 NAMES = ["sp|P1|ONE first (a)", "sp|P12|TWO second", "Straße", "strasse"]
 

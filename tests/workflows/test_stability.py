@@ -10,7 +10,7 @@ from clansqt.model.pairs import Kind
 from clansqt.model.scope import Scope
 from clansqt.workflows.layout import settle
 from clansqt.workflows.stability import with_stability
-from tests.documents import pair_list
+from tests.support.documents import pair_list
 
 
 def families_and_loners():

@@ -7,8 +7,8 @@ import pytest
 from clansqt.core.errors import UserError
 from clansqt.model.attributes import Attribute
 from clansqt.workflows.taxonomy import grouped_by_taxonomy
-from tests.documents import families
-from tests.proteins import TAXA, taxdump
+from tests.support.documents import families
+from tests.support.proteins import TAXA, taxdump
 
 PHYLA = {
     "XP_1 cereblon [Homo sapiens]": "Chordata",

@@ -15,7 +15,7 @@ from clansqt.model.arrays import as_rows
 from clansqt.model.edges import Edges
 from clansqt.workflows.clusters import FINDERS
 from clansqt.workflows.opening import make_recipe, open_recipe
-from tests.java_clusters import java_clusters
+from tests.support.java_clusters import java_clusters
 
 
 def edges_from(size, triples):

@@ -23,7 +23,7 @@ from clansqt.model.recipe import Note, ReadOptions, Recipe
 from clansqt.model.scope import Scope, Subset
 from clansqt.model.style import EdgeBin, Style
 from clansqt.model.views import TreeSettings, Views
-from tests.documents import pair_list
+from tests.support.documents import pair_list
 
 PLAIN = """sequences=3
 <param>

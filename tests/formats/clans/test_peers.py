@@ -14,9 +14,9 @@ from clansqt.model.document import Document
 from clansqt.model.groups import Group, GroupSet
 from clansqt.model.pairs import Kind, PairMatrix
 from clansqt.workflows.opening import open_document
-from tests.documents import families, pair_list
 from tests.formats.clans.maps import ODD_NAMES, full_document, read
 from tests.formats.clans.peers import resaved_by_clans2, resaved_by_java
+from tests.support.documents import families, pair_list
 
 
 @pytest.fixture(params=["Java CLANS", "CLANS 2"])

@@ -27,8 +27,8 @@ from clansqt.model.groups import Group, GroupSet, groups_by_label
 from clansqt.model.pairs import Kind, PairList, PairMatrix
 from clansqt.model.recipe import Note, Recipe
 from clansqt.workflows.opening import make_recipe, open_recipe
-from tests.documents import families, pair_list
 from tests.formats.clans.maps import ODD_NAMES, assert_same, forged, full_document, read, read_text, reopened, rows_of
+from tests.support.documents import families, pair_list
 
 VERSION_1 = Path(__file__).with_name("version-1.clans")
 

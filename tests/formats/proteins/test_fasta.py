@@ -6,7 +6,7 @@ from clansqt.core.errors import UserError
 from clansqt.formats.files import gather
 from clansqt.formats.proteins.fasta import read_sequences, write_fasta, write_fasta_by_group
 from clansqt.model.groups import groups_by_label
-from tests.documents import families
+from tests.support.documents import families
 
 CLEAN = ">a Müller's [x y]\nMKVLAAGIW\n>b\nACDEF\n"
 

@@ -12,7 +12,7 @@ from clansqt.formats.proteins.taxdump import read_lineages
 from clansqt.model.recipe import ReadOptions
 from tests.formats.proteins.test_fasta import CLEAN
 from tests.formats.proteins.test_hits import SPELLINGS
-from tests.proteins import taxdump
+from tests.support.proteins import taxdump
 
 ROUNDS = int(os.environ.get("CLANSQT_FUZZ_ROUNDS", 300))
 PIECES = (*b'\0 \t \n \r > # " , ; - \xff \xc3 | 1e999 nan 0 99999999999 Fields: ...'.split(b" "), b" ", b"")

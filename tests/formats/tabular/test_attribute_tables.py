@@ -5,7 +5,7 @@ from clansqt.core.errors import UserError
 from clansqt.model.document import Document
 from clansqt.model.pairs import Kind, PairMatrix
 from clansqt.workflows.attributes import attach_table
-from tests.typed_files import ENCODINGS, written
+from tests.support.typed_files import ENCODINGS, written
 
 NAMES = ("Võro", "Old Norse", "NA")
 CLEAN = "Name,Family,Latitude\nNA,Isolate,\nVõro,Uralic,57.8\nOld Norse,Germanic,-6.25\n"

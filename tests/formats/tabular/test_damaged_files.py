@@ -10,7 +10,7 @@ from clansqt.core.errors import UserError
 from clansqt.model.recipe import ReadOptions
 from clansqt.workflows.attributes import attach_table
 from clansqt.workflows.opening import make_recipe, source_for
-from tests.documents import families
+from tests.support.documents import families
 
 SAMPLES = {
     "square.csv": 'T\n\nName,Group,a,"b, c",d\na,X,0,0.25,1e-3\n"b, c",X,0.25,0,NA\nd,Y,1e-3,NA,0\n\nSource: x\n',

@@ -7,7 +7,7 @@ from clansqt.core.errors import UserError
 from clansqt.formats.questions import Question
 from clansqt.model.pairs import Kind
 from clansqt.workflows.opening import open_document
-from tests.typed_files import ENCODINGS, notes_of, opened
+from tests.support.typed_files import ENCODINGS, notes_of, opened
 
 ABC = ("a", "b", "c")
 SQUARE = "a 0 0.2 0.3\nb 0.2 0 0.4\nc 0.3 0.4 0\n"

@@ -4,7 +4,7 @@ from clansqt.core.errors import UserError
 from clansqt.formats.questions import Question
 from clansqt.model.pairs import Kind
 from clansqt.model.recipe import ReadOptions
-from tests.typed_files import ENCODINGS, notes_of, opened, values_of
+from tests.support.typed_files import ENCODINGS, notes_of, opened, values_of
 
 VALUES = {("NA", "Võro"): 0.25, ("Dutch", "Võro"): 0.5, ("Dutch", "NA"): 0.75}
 BODY = "Võro,NA,0.25\nVõro,Dutch,0.5\nNA,Dutch,0.75\n"

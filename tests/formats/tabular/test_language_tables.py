@@ -6,7 +6,7 @@ from clansqt.core.errors import UserError
 from clansqt.formats.questions import Question
 from clansqt.model.recipe import ReadOptions
 from clansqt.workflows.opening import make_recipe, source_for
-from tests.typed_files import ENCODINGS, notes_of, opened, values_of, written
+from tests.support.typed_files import ENCODINGS, notes_of, opened, values_of, written
 
 LANGUAGES = ("English", "German", "Dutch", "French")
 MEANINGS = ("hand", "water", "two", "dog", "year")

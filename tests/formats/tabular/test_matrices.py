@@ -7,7 +7,7 @@ from clansqt.formats.questions import Question
 from clansqt.model.pairs import Kind
 from clansqt.model.recipe import ReadOptions
 from clansqt.workflows.opening import open_document
-from tests.typed_files import ENCODINGS, notes_of, opened, values_of, written
+from tests.support.typed_files import ENCODINGS, notes_of, opened, values_of, written
 
 NAMES = ("Võro", "Old Norse", "NA", "Dutch")
 VALUES = {

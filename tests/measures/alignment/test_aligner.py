@@ -10,8 +10,8 @@ from clansqt.measures.alignment.pair import computed
 from clansqt.measures.alignment.posteriors import CANDIDATES, FAR, REACH, Batches, Grid, expect_links
 from clansqt.measures.alignment.settings import AlignerSettings
 from clansqt.model.parallel import Bitext
-from tests.gold_links import error_rate, gold_set
-from tests.parallel_texts import bitext, meanings, reordered
+from tests.support.gold_links import error_rate, gold_set
+from tests.support.parallel_texts import bitext, meanings, reordered
 
 SETTINGS = AlignerSettings()
 

@@ -4,7 +4,7 @@ import pytest
 from clansqt.measures.search.lanes import LANES, gapless_scores, gapped_scores
 from clansqt.measures.search.scoring import SCORINGS, encode
 from clansqt.model.arrays import as_rows
-from tests.proteins import descendant, random_protein
+from tests.support.proteins import descendant, random_protein
 
 
 def gotoh(query, target, matrix, opening, extension):

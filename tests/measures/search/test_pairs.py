@@ -9,7 +9,7 @@ from clansqt.core.progress import Cancelled, watched
 from clansqt.measures.search import builtin
 from clansqt.measures.search.pairs import searched_pairs
 from clansqt.measures.search.settings import SearchSettings
-from tests.proteins import descendant, protein_families, random_protein
+from tests.support.proteins import descendant, protein_families, random_protein
 
 
 def search(sequences, **options):

@@ -11,7 +11,7 @@ from clansqt.model.arrays import as_rows
 from clansqt.model.document import Document
 from clansqt.model.groups import Group, GroupLook, GroupSet, palette_colour
 from clansqt.model.pairs import Kind
-from tests.documents import pair_list
+from tests.support.documents import pair_list
 
 SCRIPTS = ("ʃɔ̃t͡ɕʰʲŋ", "Русский", "العربية", "汉语方言", "<b>A&B</b>")
 
