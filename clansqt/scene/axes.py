@@ -57,9 +57,9 @@ def set_scale_bar(projection: Projection, y: float, typesetter: Typesetter, over
     overlay.texts.append(typesetter.at(f"{length:g}", right + 6, y, ink(0.8)))
 
 
-def pixel_lines(strokes: Sequence[tuple[float, ...]], colour: Colour, width: float = 1.0) -> Lines:
+def pixel_lines(strokes: Sequence[tuple[float, ...]], colour: Colour) -> Lines:
     ends = np.array(strokes, dtype=float).reshape(-1, 4)
-    return Lines(*segments(ends[:, :2], ends[:, 2:]), colour, width)
+    return Lines(*segments(ends[:, :2], ends[:, 2:]), colour, width=1.0)
 
 
 def _ticks(projection: Projection, axis: int, least_pixels: float) -> list[tuple[float, float]]:

@@ -34,11 +34,10 @@ def name_labels(
     document: Document,
     positions: Points,
     rows: Rows | None = None,
-    directions: Points | tuple[float, float] | None = None,
     *,
     selected_at_most: int | None = None,
 ) -> Labels:
-    """A label for every item, worded as the style asks. `directions` fixes their places, as for leaves."""
+    """A label for every item, worded as the style asks."""
     style = document.style
     looks = looks_of(document, rows)
     rows = document.rows if rows is None else rows
@@ -53,8 +52,7 @@ def name_labels(
         positions,
         _LazyTexts(rows, text_of, style.label_length),
         # A name at the end of a leader is matched to its point by the colour.
-        looks.name_colours if directions is None else ink(0.9),
-        directions,
+        looks.name_colours,
         gaps=looks.sizes[looks.tops] / 2 + 2,
         rows=rows,
         selected_at_most=selected_at_most,

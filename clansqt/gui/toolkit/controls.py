@@ -31,11 +31,9 @@ def icon_button(name: str, title: str, does: Callable[[], object] | QMenu) -> QT
     return made
 
 
-def action_button(action: QAction, *, with_text: bool = False) -> QToolButton:
+def action_button(action: QAction) -> QToolButton:
     made = QToolButton()
     made.setDefaultAction(action)
-    if with_text:
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return made
 
 
