@@ -8,7 +8,7 @@ from clansqt.analysis.distances import Distances, distance_notes, distances_of, 
 from clansqt.core.errors import UserError
 from clansqt.core.memo import remember_last
 from clansqt.core.progress import in_blocks
-from clansqt.model.arrays import Floats, Rows, rows_of
+from clansqt.model.arrays import Floats, Rows, rows_of, starts_of
 from clansqt.model.document import Document
 from clansqt.model.pairs import Kind, PairMatrix, row_starts
 from clansqt.model.recipe import Note
@@ -84,7 +84,7 @@ def _tested(distances: Distances, owner_bytes: bytes, settings: SeparationSettin
     if not np.ptp(condensed):
         raise UserError("All distances between the grouped items are equal, so there is nothing to test.")
     _, labels, sizes = np.unique(owners[grouped], return_inverse=True, return_counts=True)
-    starts, group_starts = row_starts(len(labels)), np.append(0, sizes.cumsum())
+    starts, group_starts = row_starts(len(labels)), starts_of(sizes)
 
     def shuffled_sums(start: int, stop: int) -> Floats:
         labellings = np.tile(labels, (stop - start, 1))

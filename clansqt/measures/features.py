@@ -12,7 +12,7 @@ from clansqt.core.limits import check_cells
 from clansqt.core.settings import Settings, option
 from clansqt.measures.measure import Comparison, Evidence, LazyMatrix, Measure
 from clansqt.measures.sample import Sample, times_drawn
-from clansqt.model.arrays import Floats, Rows, as_rows, mask_of
+from clansqt.model.arrays import Floats, Rows, as_rows, mask_of, starts_of
 from clansqt.model.attributes import Attribute, find_attribute
 from clansqt.model.cells import GAPS, coded_loosely
 from clansqt.model.features import FeatureTable
@@ -59,7 +59,7 @@ def differing(values: Rows, weights: Floats, least_shared: int, as_share: bool) 
     weights = np.rint(weights / grid) * grid
     known = (values >= 0).astype(float)
     languages, features = np.nonzero(known)
-    firsts = np.append(0, np.cumsum(values.max(axis=0) + 1))
+    firsts = starts_of(values.max(axis=0) + 1)
     states = firsts[features] + values[languages, features]
     is_shared = np.bincount(states, minlength=firsts[-1]) > 1
     check_cells(len(values), columns := int(is_shared.sum()), "values of features")

@@ -18,7 +18,7 @@ from clansqt.core.settings import Settings, option
 from clansqt.measures.measure import Comparison, LazyMatrix
 from clansqt.measures.sample import Sample
 from clansqt.measures.sounds import ALPHABETS, NOTATIONS, guessed_notation, transcribed
-from clansqt.model.arrays import Floats, Rows, places_of, rows_of
+from clansqt.model.arrays import Floats, Rows, places_of, rows_of, starts_of
 from clansqt.model.attributes import find_attribute
 from clansqt.model.pairs import Kind
 from clansqt.model.recipe import Note
@@ -85,7 +85,7 @@ class Vocabulary:
         """The words' sounds end to end, where each word starts, and the number of sounds."""
         signs = np.frombuffer("".join(self.distinct).encode("utf-32-le"), np.uint32)
         sounds = signs - signs.min()
-        return sounds, np.append(0, np.cumsum(self.lengths, dtype=np.int64)), int(sounds.max()) + 1
+        return sounds, starts_of(self.lengths), int(sounds.max()) + 1
 
     def walk(self, words: Words) -> tuple[Words, Words, NDArray[np.uint8]]:
         """The words as rows of a table of their own, the steps that fill it, and its rows' lengths."""

@@ -31,3 +31,8 @@ def places_of(rows: Rows, size: int) -> Rows:
     places = np.full(size, -1, dtype=np.int32)
     places[rows] = np.arange(len(rows), dtype=np.int32)
     return places
+
+
+def starts_of(lengths: ArrayLike) -> NDArray[np.int64]:
+    """Where each of consecutive runs starts, and then where the last one ends."""
+    return np.append(0, np.cumsum(lengths, dtype=np.int64))

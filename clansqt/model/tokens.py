@@ -5,6 +5,7 @@ import unicodedata
 import numpy as np
 import regex
 
+from clansqt.model.arrays import starts_of
 from clansqt.model.parallel import Bitext, OutsideLinks, Translation
 
 # Zero-width space, the Ethiopic word space and the Tibetan syllable dots stand where others put a space.
@@ -44,7 +45,7 @@ def without_punctuation(outside: OutsideLinks) -> OutsideLinks:
         tokens = [token for verse in verses for token in verse]
         punctuation = {token for token in set(tokens) if not spaced(token).strip()}
         is_word = np.array([token not in punctuation for token in tokens], dtype=bool)
-        words_before, starts = np.append(0, np.cumsum(is_word)), np.cumsum([0, *map(len, verses)])
+        words_before, starts = starts_of(is_word), np.cumsum([0, *map(len, verses)])
         for rows in directions:
             start = starts[rows[:, 0]]
             place = start + rows[:, column]

@@ -18,7 +18,7 @@ from scipy.sparse.csgraph import connected_components
 from clansqt.analysis.clusters.graph import Clusters, Graph, graph_of, kept
 from clansqt.analysis.clusters.settings import ClusterSettings
 from clansqt.core.progress import in_blocks, report
-from clansqt.model.arrays import places_of
+from clansqt.model.arrays import places_of, starts_of
 from clansqt.model.edges import Edges
 
 _BARELY_LINKED = 0.3
@@ -40,7 +40,7 @@ def leiden(edges: Edges, settings: ClusterSettings) -> Clusters:
         graph = graph_of(
             Edges(edges.size, places[edges.first[order]], places[edges.second[order]], edges.attraction[order])
         )
-        split = partial(_parts, graph, np.append(0, np.cumsum(clusters.sizes)), resolution, settings.seed)
+        split = partial(_parts, graph, starts_of(clusters.sizes), resolution, settings.seed)
         blocks = in_blocks("Looking inside the clusters", len(clusters), 1 + len(clusters) // 200, split)
         parts = np.repeat(np.cumsum(clusters.sizes) - clusters.sizes, clusters.sizes)
         parts += np.concatenate([each for block in blocks for each in block])

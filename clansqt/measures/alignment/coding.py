@@ -10,6 +10,8 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from clansqt.model.arrays import starts_of
+
 _ACCENTS = regex.compile(r"\P{Canonical_Combining_Class=0}")
 
 
@@ -34,10 +36,6 @@ class CodedText:
         kept[verses] = True
         words = self.words[np.repeat(kept, self.lengths)].astype(np.uint32)
         return replace(self, ids=self.ids[verses], starts=starts_of(self.lengths[verses]), words=words)
-
-
-def starts_of(lengths: Any) -> NDArray[np.int64]:
-    return np.append(0, np.cumsum(lengths, dtype=np.int64))
 
 
 def coded(verses: Iterable[tuple[str, list[str]]], stem_letters: int) -> CodedText:

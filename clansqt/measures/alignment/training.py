@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from clansqt.core.progress import report
 from clansqt.core.vectors import WIDTH
-from clansqt.measures.alignment.coding import CodedText, starts_of
+from clansqt.measures.alignment.coding import CodedText
 from clansqt.measures.alignment.lanes import TAG_MASK
 from clansqt.measures.alignment.lexicon import (
     Blend,
@@ -15,6 +15,7 @@ from clansqt.measures.alignment.lexicon import (
 )
 from clansqt.measures.alignment.links import Links, packed, symmetrised, unpacked
 from clansqt.measures.alignment.posteriors import CANDIDATES, FAR, REACH, Batches, Grid, Singles, expect_links
+from clansqt.model.arrays import starts_of
 
 # Chosen on every second sentence of two gold sets; the benchmark reports the other sentences.
 # After changing what the aligner finds, raise `cache.REVISION`.
