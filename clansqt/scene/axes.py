@@ -59,7 +59,7 @@ def set_scale_bar(projection: Projection, y: float, typesetter: Typesetter, over
 
 def pixel_lines(strokes: Sequence[tuple[float, ...]], colour: Colour) -> Lines:
     ends = np.array(strokes, dtype=float).reshape(-1, 4)
-    return Lines(*segments(ends[:, :2], ends[:, 2:]), colour, width=1.0)
+    return Lines(*segments(ends[:, :2], ends[:, 2:]), colour)
 
 
 def _ticks(projection: Projection, axis: int, least_pixels: float) -> list[tuple[float, float]]:
