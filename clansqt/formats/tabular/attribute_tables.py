@@ -12,7 +12,6 @@ from clansqt.formats.files import InputFile
 from clansqt.formats.reader import crowds
 from clansqt.formats.tabular import is_text
 from clansqt.formats.tabular.cells import folded, is_number, restored_text, typed_attribute
-from clansqt.formats.tabular.delimiters import BLANKS
 from clansqt.formats.tabular.tables import Sheet, Table
 from clansqt.formats.tabular.workbooks import is_workbook
 from clansqt.model.arrays import Rows
@@ -83,9 +82,7 @@ def sheet_attributes(
     sheet: Sheet, names: Sequence[str], *, by_index: bool = False
 ) -> tuple[list[Attribute], list[Note]] | None:
     """None if the sheet names none of the items."""
-    if not sheet.sample or len(sheet.sample[0][1]) < 2:
-        return None
-    if sheet.delimiter == BLANKS and len({len(cells) for _, cells in sheet.sample}) > 1:
+    if not sheet.sample or len(sheet.sample[0][1]) < 2 or sheet.is_prose:
         return None
     table = _with_header(sheet.table(), names)
     key, rows = _best_key(table, names, by_index)

@@ -3,7 +3,6 @@
 from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile
 from clansqt.formats.tabular.cells import folded, is_gap, is_number, restored_text
-from clansqt.formats.tabular.delimiters import BLANKS
 from clansqt.formats.tabular.edge_lists import EdgeSample
 from clansqt.formats.tabular.grid_guesses import has_data
 from clansqt.formats.tabular.headings import are_codes, role_of
@@ -31,8 +30,7 @@ def arrangement_of(sheet: Sheet) -> str | None:
         return "matrix"
     if EdgeSample(sheet).is_edge_list():
         return "edges"
-    # Any prose splits at blanks.
-    if sheet.delimiter == BLANKS and len({len(cells) for _, cells in sheet.sample}) > 1:
+    if sheet.is_prose:
         return None
     return "long" if is_long(table) else GRID if has_data(table) else None
 

@@ -121,6 +121,11 @@ class Sheet:
         names_with_tabs = re.sub(r'(?<![^\t\r\n])"(?:[^"\r\n]|"")*"(?![^\t\r\n])', "", unquoted)
         return not re.search(r'(?<![^\t\r\n])"', names_with_tabs)
 
+    @property
+    def is_prose(self) -> bool:
+        """Any prose splits at blanks, but not into rows of one length."""
+        return self.delimiter == BLANKS and len({len(cells) for _, cells in self.sample}) > 1
+
     def split(self, text: str) -> Iterator[Row]:
         """The rows that hold something other than a comment."""
         return self._rows(io.StringIO(text).readlines(), 1)
