@@ -5,7 +5,7 @@ from threading import Event
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QImage, QWheelEvent
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
@@ -17,6 +17,7 @@ from clansqt.scene.layers import Image, Lines, Markers
 from clansqt.workflows.opening import open_document
 from tests.gui.driving import CONTROL, LEFT, answer_dialogs, banners, file_name, run, type_into, wait_idle
 from tests.support.metrics import cognate_list, described, matrix_document
+from tests.support.pictures import pixels
 
 WITH_ITEMS = [name for name in VIEW_TITLES if name != "separation"]
 
@@ -59,10 +60,8 @@ def marker(view, row):
 
 
 def pixels_of(view, colour, around, reach):
-    image = view.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
-    pixels = np.array(image.constBits()).reshape(image.height(), image.width(), 4).astype(int)
     x, y = around.x(), around.y()
-    near = pixels[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1, :3]
+    near = pixels(view.grab().toImage())[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1, :3]
     return np.count_nonzero(np.abs(near - colour[:3]).max(axis=2) < 40)
 
 

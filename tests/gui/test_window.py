@@ -41,14 +41,13 @@ from clansqt.workflows.saving import save
 from tests.gui.driving import CONTROL, LEFT, answer_dialogs, file_name, run, type_into, wait_idle
 from tests.gui.monkey import Monkey
 from tests.support.documents import described, families
+from tests.support.pictures import pixels
 
 MAGENTA = (230, 20, 200)
 
 
 def pixels_of(image, colour):
-    image = image.convertToFormat(QImage.Format.Format_RGBA8888)
-    pixels = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
-    return np.argwhere((np.abs(pixels[..., :3].astype(int) - colour) < 12).all(axis=2))[:, ::-1]
+    return np.argwhere((np.abs(pixels(image)[..., :3] - colour) < 12).all(axis=2))[:, ::-1]
 
 
 def at_rest(qtbot, window):

@@ -7,13 +7,13 @@ from clansqt.formats.files import gather
 from clansqt.formats.proteins.fasta import read_sequences, write_fasta, write_fasta_by_group
 from clansqt.model.groups import groups_by_label
 from tests.support.documents import families
+from tests.support.typed_files import written
 
 CLEAN = ">a Müller's [x y]\nMKVLAAGIW\n>b\nACDEF\n"
 
 
 def read(tmp_path, content):
-    (tmp_path / "in.fasta").write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_sequences(gather([tmp_path / "in.fasta"]))
+    return read_sequences(gather([written(tmp_path, "in.fasta", content)]))
 
 
 @pytest.mark.parametrize(

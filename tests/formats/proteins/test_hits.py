@@ -2,6 +2,7 @@ import pytest
 
 from clansqt.core.errors import UserError
 from clansqt.workflows.opening import open_document
+from tests.support.typed_files import written
 
 HITS = [("a", "a", 1e-80, 200), ("a", "b", 1.5e-30, 90), ("a", "b", 0.5, 20), ("b", "c", 2.5e-12, 50)]
 STANDARD = "".join(f"{q}\t{t}\t45.5\t80\t40\t1\t1\t80\t3\t82\t{evalue}\t{bits}\n" for q, t, evalue, bits in HITS)
@@ -13,9 +14,7 @@ def columns(template):
 
 
 def opened(tmp_path, *contents, **choices):
-    paths = [tmp_path / f"{number}.txt" for number in range(len(contents))]
-    for path, content in zip(paths, contents, strict=True):
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    paths = [written(tmp_path, f"{number}.txt", content) for number, content in enumerate(contents)]
     return open_document(paths, **choices)
 
 
