@@ -54,3 +54,5 @@ class Measure:
     """For two rows of the data set."""
     resampled: Callable[[Any, Rows, Any, np.random.Generator], Comparison] | None = None
     """`compare`, with the meanings or features drawn with replacement, for the bootstrap."""
+    pair_by_pair: bool = False
+    """Whether a pair's value is the same whichever other items are compared."""

@@ -46,6 +46,7 @@ MEASURES = tuple(
         AlignerSettings,
         partial(_compare, measure),
         partial(_evidence, measure),
+        pair_by_pair=True,
     )
     for measure, description in {
         "edits": "How few words must be added, dropped, split, merged or moved between two translations.",

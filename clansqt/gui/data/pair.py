@@ -128,7 +128,7 @@ def _aligned(document: Document, first: int, second: int) -> "Evidence | None":
 
 
 def _explained(document: Document, findings: "Findings | None", first: int, second: int) -> "Explanation":
-    from clansqt.workflows.evidence import evidence_in, source_rows
+    from clansqt.workflows.evidence import evidence_in, source_rows, with_warning
     from clansqt.workflows.opening import plan_for
 
     assert document.recipe
@@ -137,4 +137,5 @@ def _explained(document: Document, findings: "Findings | None", first: int, seco
         raise UserError("The source now holds ready-made values.")
     plan = plan_for(findings.dataset, document.recipe)
     rows = source_rows(document, plan, first, second)
-    return findings, rows, None if _is_about_word_order(document) else evidence_in(plan, *rows)
+    found = None if _is_about_word_order(document) else evidence_in(plan, *rows)
+    return findings, rows, with_warning(found, document, (first, second), plan, rows)
