@@ -1,11 +1,10 @@
 """Write the symmetrised word links of two texts, a verse a line: GEN.1.3 0-0 1-2, with A's word first."""
 
 import argparse
-from pathlib import Path
 
 from clansqt.cli.flags import add_flags, given
 from clansqt.cli.inputs import print_notes
-from clansqt.core.errors import UserError
+from clansqt.formats.outputs import check_not_input
 from clansqt.measures.alignment.settings import AlignerSettings
 from clansqt.model.recipe import Note
 
@@ -32,9 +31,7 @@ def run(arguments: argparse.Namespace) -> None:
     from clansqt.measures.alignment.pair import FEW_VERSES
     from clansqt.workflows.aligning import align, save_links, save_words
 
-    inputs = [arguments.first, arguments.second, *arguments.links]
-    if Path(arguments.output).resolve() in [Path(each).resolve() for each in inputs]:
-        raise UserError("This is one of the inputs. Choose another name for the output.", arguments.output)
+    check_not_input(arguments.output, [arguments.first, arguments.second, *arguments.links])
     if arguments.words:
         save_words(arguments.first, arguments.second, arguments.output)
         return

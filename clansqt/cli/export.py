@@ -75,10 +75,6 @@ def run(arguments: argparse.Namespace) -> None:
 def _check_flags(arguments: argparse.Namespace) -> None:
     """Before the input is read, which may take long."""
     path, view = arguments.output, arguments.view
-    if path.suffix.lower() != ".clans" and path.resolve() in (
-        Path(each).resolve() for each in arguments.input + arguments.attributes
-    ):
-        raise UserError("This is one of the input files. Choose another name for the output.", path)
     if arguments.bootstrap is not None and view != "tree":
         raise UserError("Bootstrap support belongs to the tree. Add --view tree.")
     for other, settings in VIEW_SETTINGS.items():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from clansqt.cli.inputs import add_input, print_notes, read_input
 from clansqt.core.errors import UserError
+from clansqt.formats.outputs import check_not_input
 from clansqt.model.document import Document
 from clansqt.workflows import grouping
 from clansqt.workflows.saving import save
@@ -33,6 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
     for flag, needed in _NEEDS.items():
         if getattr(arguments, flag) is not None and getattr(arguments, needed) is None:
             raise UserError(f"--{flag} needs --{needed}.")
+    check_not_input(arguments.output, filter(None, (arguments.clusters, arguments.like, arguments.taxdump)))
     document, notes = _grouped(read_input(arguments), arguments)
     print_notes((*notes, *save(document, arguments.output)))
     print(grouping.summary_of(document))

@@ -3,8 +3,10 @@
 import argparse
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
+from clansqt.formats.outputs import check_not_source
 from clansqt.formats.tabular.arrangements import ARRANGEMENTS
 from clansqt.model.document import Document
 from clansqt.model.pairs import Kind
@@ -64,7 +66,11 @@ def recipe_from(arguments: argparse.Namespace, **options: Any) -> Recipe:
 
 
 def read_input(arguments: argparse.Namespace) -> Document:
-    opened = open_recipe(recipe_from(arguments), arguments.group_by)
+    recipe, output = recipe_from(arguments), getattr(arguments, "output", None)
+    # Only a map may be saved over itself.
+    if output and Path(output).suffix.lower() != ".clans":
+        check_not_source(output, recipe)
+    opened = open_recipe(recipe, arguments.group_by)
     print_notes(opened.remarks)
     return opened.document
 

@@ -21,6 +21,7 @@ from clansqt.cli.terminal import showing_progress
 from clansqt.core.errors import UserError
 from clansqt.core.progress import core_count
 from clansqt.core.wording import counted
+from clansqt.formats.outputs import check_not_input, check_not_source
 from clansqt.formats.questions import Question
 from clansqt.model.document import Document
 from clansqt.model.pairs import Kind
@@ -65,6 +66,7 @@ def _headless(call: Call, source: str | None, verbose: bool) -> None:
     is_delimited, rounds = call.take("output_format") == "delimited", call.take("dorounds", -1)
     with showing_progress():
         document = _prepared(call, source)
+        check_not_source(target, document.recipe)
         _write(_laid_out(document, rounds, call.is_clans2), target, is_delimited)
     if verbose:
         print(f"Saved {counted(document.size, 'item')} and {counted(document.pairs.count, 'pair')} to {target}")
@@ -100,8 +102,9 @@ def _target(call: Call, source: str) -> Path:
     if target.is_dir() or not target.absolute().parent.is_dir():
         raise UserError("-saveto needs the name of a file in a folder that exists.", target)
     fasta = call.take("infile") if source == "infile" else call.take("newseqs") if source == "olddata" else None
-    if fasta and Path(fasta).resolve() == target.resolve():
-        raise UserError("This is the input FASTA. Choose another name for -saveto.", target)
+    check_not_input(target, filter(None, (fasta, call.configuration)))
+    if call.take("output_format") == "delimited":
+        check_not_input(target, [call.take(source)])
     return target
 
 

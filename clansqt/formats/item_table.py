@@ -9,6 +9,7 @@ import numpy as np
 from clansqt.core.errors import UserError
 from clansqt.core.progress import report
 from clansqt.formats.atomic import replacing
+from clansqt.formats.outputs import check_not_source
 from clansqt.formats.tabular.cells import text_cell
 from clansqt.model.attributes import Attribute
 from clansqt.model.camera import Camera
@@ -52,6 +53,7 @@ def write_item_table(document: Document, path: str | PathLike[str]) -> None:
     delimiter = _DELIMITERS.get(path.suffix.lower())
     if delimiter is None:
         raise UserError("The table of items is written as .csv or .tsv.", path)
+    check_not_source(path, document.recipe)
     names = Attribute.of_texts("Name", (document.names[row] for row in document.rows))
     columns = [names, *position_columns(document), *describing_columns(document)]
     headings = distinct_names([column.name for column in columns])

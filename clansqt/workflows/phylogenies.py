@@ -9,6 +9,7 @@ from clansqt.analysis.trees import tree_notes, tree_of
 from clansqt.core.errors import UserError
 from clansqt.formats.atomic import replacing
 from clansqt.formats.newick import newick
+from clansqt.formats.outputs import check_not_source
 from clansqt.formats.splits import UNREADABLE_LETTERS, splits_nexus
 from clansqt.model.arrays import Rows
 from clansqt.model.document import Document
@@ -41,8 +42,7 @@ def checked_output(document: Document, path: str | PathLike[str], suffixes: tupl
     path = Path(path)
     if path.suffix.lower() not in suffixes:
         raise UserError(f"This file's name must end in one of {', '.join(suffixes)}.", path)
-    if document.recipe and path.resolve() in (Path(each).resolve() for each in document.recipe.sources):
-        raise UserError("This is the input file. Choose another name for the output.", path)
+    check_not_source(path, document.recipe)
     return path
 
 

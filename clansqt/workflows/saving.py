@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clansqt.core.errors import UserError
+from clansqt.formats.outputs import check_not_input, check_not_source
 from clansqt.formats.registry import MATRIX_WRITERS, writer_for
 from clansqt.model.dataset import Dataset
 from clansqt.model.document import Document
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 def save(document: Document, path: str | PathLike[str]) -> tuple[Note, ...]:
     """The notes say what the format could not hold as it is."""
     path = Path(path)
+    check_not_source(path, document.recipe)
     if path.suffix.lower() in MATRIX_WRITERS:
         return _save_matrix([document.names[row] for row in document.rows], document.shown_pairs, path)
     return tuple(writer_for(path)(document, path) or ())
@@ -34,9 +36,9 @@ def save_comparison(recipe: Recipe, path: str | PathLike[str], group_by: str | N
     if not path.absolute().parent.is_dir():
         raise UserError("The folder for this file does not exist.", path)
     source = source_for(recipe)
-    inputs = (*(file.path for file in source.found.files), *map(Path, recipe.attribute_tables))
-    if not source.reading.is_session and path.resolve() in map(Path.resolve, inputs):
-        raise UserError("This is one of the input files. Choose another name for the output.", path)
+    if not (source.reading.is_session and path.suffix.lower() == ".clans"):
+        check_not_input(path, (file.path for file in source.found.files))
+        check_not_source(path, recipe)
     dataset = source.reading.content
     if isinstance(dataset, Dataset) and path.suffix.lower() in MATRIX_WRITERS:
         if group_by is not None:  # A matrix holds no groups, but a wrong name is still a mistake.

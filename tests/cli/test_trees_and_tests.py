@@ -46,7 +46,7 @@ def test_separation_as_json(capsys):
         ("tree in.nex -o out.nwk --outgroup z", "“z” is not among"),
         ("tree in.nex -o out.nwk --bootstrap 10", "meanings or features"),
         ("tree in.nex -o out.nwk --attributes about.csv --where side=left", "At least three"),
-        ("network in.nex -o in.nex", "This is the input file"),
+        ("network in.nex -o in.nex", "one of the input files"),
         ("separation in.nex --attributes about.csv --group-by world", "only one"),
         ("separation in.nex --shuffles 0", "Shuffles must be between"),
     ],

@@ -10,6 +10,7 @@ from clansqt.core.errors import UserError
 from clansqt.core.progress import report
 from clansqt.formats.atomic import replacing
 from clansqt.formats.files import InputFile
+from clansqt.formats.outputs import check_not_source
 from clansqt.formats.reader import Reading
 from clansqt.model.attributes import Attribute
 from clansqt.model.document import Document
@@ -100,6 +101,7 @@ def fasta_records(document: Document, rows: Iterable[int]) -> Iterator[str]:
 
 def write_fasta(document: Document, path: str | PathLike[str], rows: Iterable[int] | None = None) -> None:
     """The given items, or all that are shown."""
+    check_not_source(path, document.recipe)
     records = fasta_records(document, document.rows if rows is None else rows)
     with replacing(Path(path)) as stream:
         stream.writelines(record.encode() for record in records)
