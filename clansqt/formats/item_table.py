@@ -1,6 +1,5 @@
 """A table with a row for each item: its place, its groups and its attributes."""
 
-from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from clansqt.core.errors import UserError
 from clansqt.core.progress import report
 from clansqt.formats.atomic import replacing
 from clansqt.formats.outputs import check_not_source
-from clansqt.formats.tabular.cells import text_cell
+from clansqt.formats.tabular.cells import csv_line, text_cell
 from clansqt.model.attributes import Attribute
 from clansqt.model.camera import Camera
 from clansqt.model.document import Document
@@ -59,11 +58,11 @@ def write_item_table(document: Document, path: str | PathLike[str]) -> None:
     headings = distinct_names([column.name for column in columns])
     with replacing(path) as stream:
         # Without the mark, Excel reads the file in the local code page.
-        stream.write(_line([text_cell(each, delimiter) for each in headings], delimiter).encode("utf-8-sig"))
+        stream.write(csv_line(headings, delimiter).encode("utf-8-sig"))
         for start in range(0, len(document.rows), _BLOCK):
             report("Writing the table", start, len(document.rows))
             cells = (_cells(Attribute("", each.values[start : start + _BLOCK]), delimiter) for each in columns)
-            stream.write("".join(_line(row, delimiter) for row in zip(*cells, strict=True)).encode())
+            stream.writelines(f"{delimiter.join(row)}\n".encode() for row in zip(*cells, strict=True))
 
 
 def _cells(column: Attribute, delimiter: str) -> list[str]:
@@ -72,7 +71,3 @@ def _cells(column: Attribute, delimiter: str) -> list[str]:
         return texts
     safe = {text: text_cell(text, delimiter) for text in set(texts)}
     return [safe[text] for text in texts]
-
-
-def _line(cells: Sequence[str], delimiter: str) -> str:
-    return delimiter.join(cells) + "\n"
