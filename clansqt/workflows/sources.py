@@ -119,7 +119,7 @@ def _described(reading: Reading, companions: Sequence[InputFile], tables: Sequen
             if file in tables:
                 raise
             if error.line:
-                notes.append(Note(f"The table was not used. {error}"))
+                notes.append(Note(f"The table was not used. {file.name}, line {error.line}: {error.message}"))
             else:
                 skipped.append(file.path.name)
             continue

@@ -10,7 +10,7 @@ from clansqt.model.recipe import ReadOptions
 
 _UTF16 = (b"\xff\xfe", b"\xfe\xff")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_PHYLIP = re.compile(r"\s*(\d+)(?:[ \t]+\1(?=\s+[^\d\s]))?[ \t]*[\r\n]+\s*[^,;\s]")
+_PHYLIP = re.compile(r"\s*(\d+)(?:[ \t]+\1(?=\s+[^\d\s]))?[ \t]*[\r\n]\s*[^,;\s]")
 
 
 def is_text(file: InputFile) -> bool:

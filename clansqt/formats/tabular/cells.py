@@ -16,7 +16,7 @@ DecimalMark = Literal[".", ","] | None
 GAPS = frozenset(("", "?", "-", "–", "—", "--", ".", "na", "n/a", "nan", "-nan", "null", "none", "#n/a"))
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_PLAIN = re.compile(r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?|(?i:inf(?:inity)?))")
+_PLAIN = re.compile(r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?|(?i:inf(?:inity)?))")
 _UNMISTAKABLE = re.compile(r"-?(?:0\.[0-9]+|[0-9]+(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?)")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., \xa0\u202f'’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")

@@ -34,5 +34,5 @@ _GLOSSES = frozenset(
 
 def gloss_share(labels: Sequence[str]) -> float:
     """How many of the labels are common meanings, also when written as "12. to drink (v.)"."""
-    cores = (re.sub(r"^[\d\W_]*(?:(?:to|the) )?|\s*[(,/_].*|\d+$", "", label.casefold()) for label in labels)
+    cores = (re.sub(r"^[\d\W_]*(?:(?:to|the) )?|\s*[(,/_].*|\d+$", "", label[:100].casefold()) for label in labels)
     return sum(core in _GLOSSES for core in cores) / max(len(labels), 1)

@@ -152,7 +152,10 @@ class Sheet:
                     yield first_line + done, cells
                 done = reader.line_num
         except csv.Error as error:
-            raise UserError("A cell opens with a quote that is never closed.", self.path, first_line + done) from error
+            problem = "A cell opens with a quote that is never closed."
+            if reader.line_num == done + 1:
+                problem = f"A cell is longer than the limit of {csv.field_size_limit():,} characters."
+            raise UserError(problem, self.path, first_line + done) from error
 
     @cached_property
     def sample(self) -> list[Row]:

@@ -3,9 +3,11 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
+from clansqt.core import limits
 from clansqt.core.errors import UserError
 from clansqt.core.memo import remember_last
 from clansqt.core.progress import report
@@ -17,6 +19,8 @@ Corner = tuple[int, int]
 _OLE = b"\xd0\xcf\x11\xe0"
 _ZIP = b"PK\x03\x04"
 _SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_FREELY_SPANNED_CELLS = 5_000_000
+_MOST_CELLS = 100_000_000
 
 
 def is_workbook(file: InputFile) -> bool:
@@ -38,11 +42,24 @@ def sheet_texts(file: InputFile) -> dict[str, str]:
             if each.typ == SheetTypeEnum.WorkSheet:
                 report(f"Reading {file.name}")
                 sheet = book.get_sheet_by_name(each.name, load_merged_cells=has_merges)
+                _check_span(sheet.end or (0, 0), each.name, file)
                 merged = sheet.merged_cell_ranges if has_merges else ()
                 texts[each.name] = _text(sheet.to_python(skip_empty_area=False), merged, file.name)
     if not texts:
         raise UserError("The workbook has no sheet with cells.", file.path)
     return texts
+
+
+def _check_span(last: Corner, name: str, file: InputFile) -> None:
+    """Every cell from A1 on takes memory, even an empty one, and the library aborts when that runs out."""
+    rows, columns = last[0] + 1, last[1] + 1
+    most = min(_MOST_CELLS, max(_FREELY_SPANNED_CELLS, limits.MAX_PACKING_RATIO * len(file.data)))
+    if rows * columns > most:
+        raise UserError(
+            f"The sheet “{name}” spans {rows:,} rows and {columns:,} columns, more than the limit of {most:,} cells. "
+            "Delete the stray cells far below or beside the data.",
+            file.path,
+        )
 
 
 def _text(rows: list[list[object]], merged: Iterable[tuple[Corner, Corner]], name: str) -> str:
@@ -68,6 +85,9 @@ def _shown(value: object) -> str:
 def _workbook(file: InputFile) -> Iterator[Any]:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    # An .xls file is no archive, and the library reports a damaged one.
+    with suppress(BadZipFile, NotImplementedError, ValueError), ZipFile(io.BytesIO(file.data)) as archive:
+        limits.check_bytes(sum(entry.file_size for entry in archive.infolist()), file.stored_bytes, file.path)
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(file.data)) as book:
             yield book

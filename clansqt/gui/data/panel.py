@@ -64,7 +64,11 @@ class DataPanel(QWidget):
     @property
     def _lacks_sources(self) -> bool:
         recipe = self._document and self._document.recipe
-        return bool(recipe and not self._importer.findings(recipe) and not Path(recipe.sources[0]).exists())
+        if not recipe or self._importer.findings(recipe):
+            return False
+        # Merely looking for \\host\share would log in to a machine that the map's author chose.
+        source = Path(recipe.sources[0])
+        return not source.drive.startswith("\\") and not source.exists()
 
     def _refresh(self) -> None:
         importer, document = self._importer, self._document
