@@ -6,12 +6,12 @@ from clansqt.core.errors import UserError
 from clansqt.measures.measure import Measure
 
 MODULES = {
-    "cognates": "cognates",
+    "cognates": "lexical.cognates",
     "features": "features",
     "features-sum": "features",
-    "words": "words",
-    "ldn": "levenshtein",
-    "ldnd": "levenshtein",
+    "words": "lexical.words",
+    "ldn": "lexical.levenshtein",
+    "ldnd": "lexical.levenshtein",
     "digrams": "signatures",
     "odds": "signatures",
     "alignment-edits": "word_order",

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from clansqt.measures.all_pairs import pairs_of
-from clansqt.measures.sounds import transcribed
-from clansqt.measures.vocabulary import vocabulary_of
+from clansqt.measures.lexical.sounds import transcribed
+from clansqt.measures.lexical.vocabulary import vocabulary_of
 from clansqt.workflows.evidence import evidence_in
 from clansqt.workflows.opening import make_recipe, plan_for, source_for
 from tests.benchmarks.harness import CLANSQT, best_time, run_process

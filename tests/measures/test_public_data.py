@@ -8,7 +8,7 @@ import pytest
 from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial.distance import pdist, squareform
 
-from clansqt.measures.vocabulary import vocabulary_of
+from clansqt.measures.lexical.vocabulary import vocabulary_of
 from clansqt.workflows.layout import settle
 from clansqt.workflows.opening import make_recipe, open_document, plan_for, source_for
 

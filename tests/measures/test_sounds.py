@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clansqt.measures.sounds import ALPHABETS, NOTATIONS, guessed_notation, transcribed
+from clansqt.measures.lexical.sounds import ALPHABETS, NOTATIONS, guessed_notation, transcribed
 
 
 def spoken(form, notation, alphabet="asjp"):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from clansqt.core.errors import UserError
-from clansqt.measures import vocabulary
+from clansqt.measures.lexical import vocabulary
 from tests.measures import scripts
 from tests.measures.making import compared, lists_of, random_words
 

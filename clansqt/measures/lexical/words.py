@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from clansqt.measures.lexical.vocabulary import WordSettings, vocabulary_of
 from clansqt.measures.measure import Comparison, Evidence, Measure
 from clansqt.measures.sample import Sample, times_drawn
-from clansqt.measures.vocabulary import WordSettings, vocabulary_of
 from clansqt.model.arrays import Rows
 from clansqt.model.pairs import Kind
 from clansqt.model.wordlists import WordLists
@@ -16,7 +16,7 @@ from clansqt.model.wordlists import WordLists
 def compare(
     lists: WordLists, rows: Rows, settings: WordSettings, random: np.random.Generator | None = None
 ) -> Comparison:
-    from clansqt.measures.word_kernels import LOG_UNIT, word_similarities
+    from clansqt.measures.lexical.word_kernels import LOG_UNIT, word_similarities
 
     vocabulary = vocabulary_of(lists, rows, settings)
     size = len(vocabulary.meanings)

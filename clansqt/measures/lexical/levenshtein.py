@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
+from clansqt.measures.lexical.vocabulary import MOST_SOUNDS, Vocabulary, WordSettings, sounds_option, vocabulary_of
 from clansqt.measures.measure import Comparison, Evidence, LazyMatrix, Measure
 from clansqt.measures.sample import Counts, Sample, times_drawn
-from clansqt.measures.vocabulary import MOST_SOUNDS, Vocabulary, WordSettings, sounds_option, vocabulary_of
 from clansqt.model.arrays import Floats, Rows
 from clansqt.model.pairs import Kind
 from clansqt.model.wordlists import WordLists
@@ -25,7 +25,7 @@ def compare(
     settings: LevenshteinSettings,
     random: np.random.Generator | None = None,
 ) -> Comparison:
-    from clansqt.measures.word_kernels import divided_distances
+    from clansqt.measures.lexical.word_kernels import divided_distances
 
     vocabulary = vocabulary_of(lists, rows, settings)
     weights = times_drawn(len(vocabulary.meanings), random)
@@ -37,7 +37,7 @@ def compare(
 
 def _mean_distances(vocabulary: Vocabulary, weights: Counts, start: int, stop: int, first: int) -> Floats:
     """LDN compares only words of one meaning, so it goes meaning by meaning."""
-    from clansqt.measures.word_kernels import EDIT_UNIT, add_edits
+    from clansqt.measures.lexical.word_kernels import EDIT_UNIT, add_edits
 
     own, others = vocabulary.words[start:stop], vocabulary.words[first:]
     at_once = len(own) if vocabulary.spelling[2] <= MOST_SOUNDS else MOST_SOUNDS // int(vocabulary.lengths.max())

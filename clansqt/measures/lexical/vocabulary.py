@@ -15,9 +15,9 @@ from clansqt.core.limits import check_cells
 from clansqt.core.memo import remember_last
 from clansqt.core.progress import report
 from clansqt.core.settings import Settings, option
+from clansqt.measures.lexical.sounds import ALPHABETS, NOTATIONS, guessed_notation, transcribed
 from clansqt.measures.measure import Comparison, LazyMatrix
 from clansqt.measures.sample import Sample
-from clansqt.measures.sounds import ALPHABETS, NOTATIONS, guessed_notation, transcribed
 from clansqt.model.arrays import Floats, Rows, places_of, rows_of, starts_of
 from clansqt.model.attributes import find_attribute
 from clansqt.model.pairs import Kind
@@ -89,7 +89,7 @@ class Vocabulary:
 
     def walk(self, words: Words) -> tuple[Words, Words, NDArray[np.uint8]]:
         """The words as rows of a table of their own, the steps that fill it, and its rows' lengths."""
-        from clansqt.measures.word_kernels import walk
+        from clansqt.measures.lexical.word_kernels import walk
 
         is_needed = np.zeros(len(self.distinct), dtype=bool)
         is_needed[0] = is_needed[words] = True
@@ -112,7 +112,7 @@ class Vocabulary:
     def word_pairs(self, first: int, second: int) -> tuple[Rows, Floats, Floats, Floats]:
         """For two places in `rows`: the shared meanings, and for all pairs of their words the edit
         distance, the greater length and the summed length."""
-        from clansqt.measures.word_kernels import distance_table
+        from clansqt.measures.lexical.word_kernels import distance_table
 
         shared = rows_of((self.words[first] != 0) & (self.words[second] != 0))
         own, other = self.words[first, shared], self.words[second, shared]

@@ -12,7 +12,7 @@ import numpy as np
 from numba.cpython.unsafe import numbers
 
 from clansqt.core.kernels import kernel
-from clansqt.measures.byte_lanes import (
+from clansqt.measures.lexical.byte_lanes import (
     LANES,
     bits_of,
     both,

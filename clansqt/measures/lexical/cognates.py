@@ -7,9 +7,9 @@ import numpy as np
 from clansqt.core.limits import check_cells
 from clansqt.core.settings import Settings
 from clansqt.measures.features import differences, differing
+from clansqt.measures.lexical.vocabulary import loans_option
 from clansqt.measures.measure import Comparison, Evidence, LazyMatrix, Measure
 from clansqt.measures.sample import Counts, Sample, times_drawn
-from clansqt.measures.vocabulary import loans_option
 from clansqt.model.arrays import Floats, Rows, mask_of, places_of
 from clansqt.model.cells import coded
 from clansqt.model.features import FeatureTable

@@ -1,0 +1,1 @@
+"""Measures on word lists: by cognate judgements, or by the sounds of the words."""
