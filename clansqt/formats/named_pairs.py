@@ -13,6 +13,7 @@ import numpy as np
 
 from clansqt.core import limits
 from clansqt.core.errors import UserError
+from clansqt.core.line_ends import with_line_feeds
 from clansqt.core.progress import core_count
 from clansqt.formats.files import InputFile, decode
 from clansqt.formats.numbers import named_cells as kernels
@@ -116,8 +117,7 @@ def _lines(file: InputFile, skipped: int) -> Iterator[_Lines]:
     for index, chunk in enumerate(chain(chunks, [b"\n"])):
         chunk = chunk.removeprefix(codecs.BOM_UTF8 if index == 0 else b"\n" if after_return else b"")
         after_return = chunk.endswith(b"\r")
-        if b"\r" in chunk:
-            chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        chunk = with_line_feeds(chunk)
         while before < skipped and chunk:
             _, line_end, chunk = chunk.partition(b"\n")
             before += len(line_end)

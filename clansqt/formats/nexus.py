@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clansqt.core.errors import UserError
+from clansqt.core.line_ends import with_line_feeds
 from clansqt.core.memo import remember_last
 from clansqt.formats.files import InputFile
 
@@ -143,7 +144,7 @@ def taxa_block(names: Sequence[str]) -> str:
 
 
 def _commands(file: InputFile) -> Iterator[Command]:
-    text = re.sub("(?i)#NEXUS", "", file.utf8.decode().replace("\r\n", "\n").replace("\r", "\n"), count=1)
+    text = re.sub("(?i)#NEXUS", "", with_line_feeds(file.utf8).decode(), count=1)
     pieces: list[str] = []
     line, kept_from, position = 1, 0, 0
 

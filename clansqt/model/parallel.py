@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clansqt.core.errors import UserError
+from clansqt.core.line_ends import with_line_feeds
 from clansqt.model.texts import Texts
 
 
@@ -68,7 +69,7 @@ def translations_of(texts: Texts, rows: Sequence[int]) -> list[Translation]:
 
 def lines_of(text: str) -> list[str]:
     """Unlike `str.splitlines`, this counts lines as editors and other aligners do."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+    return with_line_feeds(text).removesuffix("\n").split("\n")
 
 
 def line_by_line(names: Sequence[str], texts: Sequence[str]) -> list[Translation]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clansqt.core.errors import UserError
+from clansqt.core.line_ends import with_line_feeds
 from clansqt.core.progress import report
 from clansqt.formats.files import InputFile, decode
 
@@ -145,17 +146,13 @@ def _whole_lines(file: InputFile) -> Iterator[tuple[bytes, bool]]:
     for chunk in _chunks(file):
         cut = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
         if cut:
-            yield _with_line_feeds(b"".join([*rest, memoryview(chunk)[:cut]])), True
+            yield with_line_feeds(b"".join([*rest, memoryview(chunk)[:cut]])), True
             rest = []
         rest.append(chunk[cut:])
-    whole, line_feed, last = _with_line_feeds(b"".join(rest)).rpartition(b"\n")
+    whole, line_feed, last = with_line_feeds(b"".join(rest)).rpartition(b"\n")
     yield whole + line_feed, True
     if last.strip():
         yield last + b"\n", False
-
-
-def _with_line_feeds(data: bytes) -> bytes:
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def _chunks(file: InputFile) -> Iterator[bytes]:

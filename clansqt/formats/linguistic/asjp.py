@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from clansqt.core.errors import UserError
+from clansqt.core.line_ends import with_line_feeds
 from clansqt.core.progress import report
 from clansqt.formats.files import InputFile
-from clansqt.formats.linguistic.columns import filled, level_attributes, lines_of
+from clansqt.formats.linguistic.columns import filled, level_attributes
 from clansqt.formats.reader import Files, Reading
 from clansqt.formats.tabular import tables
 from clansqt.formats.tabular.cells import number as number_in
@@ -55,7 +56,7 @@ def read_text(files: Files, options: ReadOptions) -> Reading:
     described: list[list[str]] = []
     cells: list[str] = []
     seen: set[int] = set()
-    for number, line in enumerate(lines_of(files[0].text), 1):
+    for number, line in enumerate(with_line_feeds(files[0].text).split("\n"), 1):
         if "{" in line and (header := _HEADER.match(line)):
             report(f"Reading {files[0].name}")
             described.append([*map(str.strip, header.groups()), *[""] * len(_FIELDS)])

@@ -35,7 +35,3 @@ def _labels(lineages: Sequence[tuple[str, ...]]) -> list[str]:
 
 def filled(attributes: Sequence[Attribute]) -> tuple[Attribute, ...]:
     return tuple(each for each in attributes if each.is_numeric or each.values.any())
-
-
-def lines_of(text: str) -> list[str]:
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left
 
 from clansqt.core.errors import UserError
+from clansqt.core.line_ends import with_line_feeds
 from clansqt.formats.files import InputFile
-from clansqt.formats.linguistic.columns import lines_of
 from clansqt.formats.reader import Files, Reading
 from clansqt.model.attributes import Attribute
 from clansqt.model.recipe import ReadOptions
@@ -30,7 +30,7 @@ def recognises(file: InputFile) -> bool:
 
 
 def read(files: Files, options: ReadOptions) -> Reading:
-    path, text = files[0].path, "\n".join(["", *lines_of(files[0].text)])
+    path, text = files[0].path, "\n" + with_line_feeds(files[0].text)
     if not (start := _FIRST_CARDS.search(text)):
         raise UserError("The data should start with lines like “a 001 ALL” and “b   001”, but never does.", path)
     meanings: list[str] = []

@@ -4,9 +4,9 @@ import io
 import re
 from dataclasses import replace
 
+from clansqt.core.line_ends import with_line_feeds
 from clansqt.formats.files import InputFile
 from clansqt.formats.reader import Files, Reading
-from clansqt.formats.tabular.tables import with_line_feeds
 from clansqt.model.recipe import ReadOptions
 
 _HEADER = re.compile(r"(?:^|[\r\n])(ID\t[^\r\n]*)", re.IGNORECASE)

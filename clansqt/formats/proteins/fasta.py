@@ -7,6 +7,7 @@ from pathlib import Path
 
 from clansqt.core import limits
 from clansqt.core.errors import UserError
+from clansqt.core.line_ends import with_line_feeds
 from clansqt.core.progress import report
 from clansqt.formats.atomic import replacing
 from clansqt.formats.files import InputFile
@@ -68,7 +69,7 @@ def read_sequences(files: Sequence[InputFile]) -> tuple[Sequences, tuple[Note, .
 
 
 def _records(file: InputFile) -> Iterator[tuple[str, str]]:
-    text = file.utf8.decode().replace("\r\n", "\n").replace("\r", "\n")
+    text = with_line_feeds(file.utf8).decode()
     preamble, *records = _HEADER.split("\n" + text)
     if _COMMENT.sub("", preamble).strip() or not records:
         raise UserError("This is not FASTA: the first record must start with “>”.", file.path, 1)

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from clansqt.core.errors import UserError
+from clansqt.core.line_ends import with_line_feeds
 from clansqt.formats.files import InputFile
 from clansqt.formats.reader import Reading
 from clansqt.formats.tabular.cells import DecimalMark, decimal_mark
@@ -15,7 +16,6 @@ from clansqt.formats.tabular.delimiters import BLANKS
 from clansqt.formats.tabular.kinds import Clues
 from clansqt.formats.tabular.number_rows import NumberRow, Text, number_rows
 from clansqt.formats.tabular.squares import Shape, filled_square, fitting_shape, matrix_reading
-from clansqt.formats.tabular.tables import with_line_feeds
 from clansqt.model.arrays import Floats
 from clansqt.model.pairs import Kind
 from clansqt.model.recipe import Note, ReadOptions

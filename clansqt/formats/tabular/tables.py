@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from clansqt.core.errors import UserError
+from clansqt.core.line_ends import with_line_feeds
 from clansqt.core.progress import report
 from clansqt.core.wording import counted
 from clansqt.formats.files import InputFile, decode
@@ -57,10 +58,6 @@ class Table:
 def read_table(file: InputFile, sheet: str | None = None) -> Table:
     """A table with a header, from the named or else the first sheet."""
     return Sheet(file, sheet).table()
-
-
-def with_line_feeds(data: bytes) -> bytes:
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 class Sheet:
