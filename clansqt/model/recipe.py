@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from clansqt.core.wording import and_more, cut_short
 from clansqt.model.pairs import Kind
 
 _LONGEST_ITEM = 70
@@ -50,6 +51,6 @@ class Note:
         """The text with the first few items: fewer, and cut short, if they are as long as FASTA headers."""
         if any(len(item) > _LONGEST_ITEM for item in self.items[:most]):
             most = min(most, 3)
-        shown = (item if len(item) <= _LONGEST_ITEM else f"{item[:_LONGEST_ITEM]}…" for item in self.items[:most])
-        rest = f" and {len(self.items) - most:,} more" if len(self.items) > most else ""
+        shown = (cut_short(item, _LONGEST_ITEM) for item in self.items[:most])
+        rest = and_more(len(self.items) - most)
         return f"{self.text.rstrip('.:')}: {', '.join(shown)}{rest}" if self.items else self.text

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from clansqt.core.errors import UserError
+from clansqt.core.wording import and_more
 from clansqt.formats.files import InputFile, gather
 from clansqt.formats.questions import Preview, Question, TableReading
 from clansqt.formats.reader import Reading
@@ -84,8 +85,7 @@ def _chosen(data_sets: Sequence[Found], options: ReadOptions, place: Path) -> Fo
     for found in sorted(data_sets, key=lambda found: found.name.casefold()):
         if found.name == options.data_set:
             return found
-        more = f" and {len(found.files) - 1:,} more" if len(found.files) > 1 else ""
-        labels[found.name] = f"{found.name}{more} ({found.reader.label})"
+        labels[found.name] = f"{found.name}{and_more(len(found.files) - 1)} ({found.reader.label})"
     listed = "".join(f"\n  {label}" for label in labels.values())
     advice = f"Name its files, or its first file with --data-set:{listed}"
     raise Question(f"There are {len(data_sets)} data sets here. Which one?", place, "data_set", labels, advice)

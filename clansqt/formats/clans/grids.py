@@ -8,6 +8,7 @@ import numpy as np
 
 from clansqt.core.errors import UserError
 from clansqt.core.progress import report
+from clansqt.core.wording import and_more
 from clansqt.formats.clans.blocks import Line, Piece, lines_of
 from clansqt.formats.clans.values import number
 from clansqt.formats.numbers.floats import format_floats
@@ -32,7 +33,7 @@ def read_positions(pieces: Sequence[Piece], size: int) -> Floats | None:
     positions[as_rows(index)] = rows[:, 1:]
     lacking = np.flatnonzero(np.isnan(positions[:, 0]))
     if len(lacking):
-        others = f" and {len(lacking) - 1:,} more" if len(lacking) > 1 else ""
+        others = and_more(len(lacking) - 1)
         message = f"<pos> has no line for item {lacking[0]}{others}. Add it, or remove the block to start afresh."
         raise _line(pieces, len(rows) - 1).error(message)
     return positions

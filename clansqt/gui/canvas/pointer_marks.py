@@ -3,6 +3,7 @@
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPalette, QPen
 
+from clansqt.core.wording import and_more
 from clansqt.model.arrays import Floats
 from clansqt.model.document import Document
 from clansqt.render.markers import polygon
@@ -25,7 +26,7 @@ def description(document: Document, hit: Hit) -> str:
     groups = [each.name for each in document.groups.groups if not each.look.hidden and row in each.rows]
     if groups:
         named, others = groups[:_MOST_GROUPS_NAMED], len(groups) - _MOST_GROUPS_NAMED
-        lines.append(shortened(", ".join(named), 120) + (f" and {others} more" if others > 0 else ""))
+        lines.append(shortened(", ".join(named), 120) + and_more(others))
     for name in dict.fromkeys((style.label_by, style.colour_by, style.size_by)):
         if (attribute := column(document, name)) and (text := attribute.text(row)):
             value = f"{attribute.values[row]:.6g}" if attribute.is_numeric else text

@@ -7,6 +7,7 @@ from PySide6.QtGui import QFont, QFontDatabase, QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from clansqt.core.errors import UserError
+from clansqt.core.wording import cut_short
 from clansqt.gui.data.importer import Importer, read_findings
 from clansqt.gui.data.parts import CellView, narrow_label
 from clansqt.gui.frame.jobs import Latest
@@ -60,7 +61,7 @@ class PairView(QFrame):
         self._shown = shown
         names = [document.names[first], document.names[second]]
         joint = " and " if max(map(len, names)) <= _LONGEST_NAME else "\n"
-        self.names.setText(joint.join(_shortened(name) for name in names))
+        self.names.setText(joint.join(cut_short(name, _LONGEST_NAME) for name in names))
         self.names.setToolTip(plain_tip("\n".join(names)))
         value = document.pairs.value(first, second)
         self.value.setText(
@@ -111,10 +112,6 @@ class PairView(QFrame):
         self._say(f"The evidence needs the source data. {error}" if isinstance(error, UserError) else "")
         if not isinstance(error, UserError):
             self._workbench.fail(error)
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…"
 
 
 def _is_about_word_order(document: Document) -> bool:

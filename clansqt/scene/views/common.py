@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from clansqt.core.wording import and_more
 from clansqt.model.arrays import Colour, Floats, Rows
 from clansqt.model.document import Document
 from clansqt.model.recipe import Note
@@ -85,4 +86,4 @@ def shared_colours(document: Document, order: Rows, starts: Rows, stops: Rows, m
 
 def listed(document: Document, rows: Rows) -> str:
     names = ", ".join(shortened(document.names[row], 32) for row in rows[:4])
-    return names if len(rows) <= 4 else f"{names} and {len(rows) - 4:,} more"
+    return names + and_more(len(rows) - 4)
