@@ -21,15 +21,15 @@ READERS = (
 """Tuples of readers, the most particular formats first."""
 
 MATRIX_WRITERS = {
-    ".csv": "tabular.writing:write_csv",
-    ".phy": "tabular.writing:write_phylip",
-    ".nex": "tabular.writing:write_nexus",
+    ".csv": "tabular.matrices.writing:write_csv",
+    ".phy": "tabular.matrices.writing:write_phylip",
+    ".nex": "tabular.matrices.writing:write_nexus",
 }
 """Each takes (`SquareRows`, path) and returns notes."""
 
 DOCUMENT_WRITERS = {
     ".clans": "clans.writing:write_clans",
-    ".tsv": "tabular.edge_writing:write_edge_list",
+    ".tsv": "tabular.edges.writing:write_edge_list",
     ".graphml": "graphml:write_graphml",
     ".fasta": "proteins.fasta:write_fasta",
     ".fa": "proteins.fasta:write_fasta",

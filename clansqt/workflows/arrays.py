@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from clansqt.core import limits
 from clansqt.core.errors import UserError
 from clansqt.formats.reader import Reading
+from clansqt.formats.tabular.edges.pair_rows import rows_reading
 from clansqt.formats.tabular.kinds import Clues
-from clansqt.formats.tabular.pair_rows import rows_reading
-from clansqt.formats.tabular.squares import Shape, filled_square, matrix_reading
+from clansqt.formats.tabular.matrices.squares import Shape, filled_square, matrix_reading
 from clansqt.model.arrays import Floats, as_rows
 from clansqt.model.document import Document
 from clansqt.model.pairs import Kind, row_starts

@@ -51,7 +51,7 @@ def save_comparison(recipe: Recipe, path: str | PathLike[str], group_by: str | N
 
 
 def _save_matrix(names: Sequence[str], values: "Pairs | LazyMatrix", path: Path) -> tuple[Note, ...]:
-    from clansqt.formats.tabular.writing import SquareRows, rows_of_pairs
+    from clansqt.formats.tabular.matrices.writing import SquareRows, rows_of_pairs
     from clansqt.measures.all_pairs import full_rows
 
     blocks = rows_of_pairs if isinstance(values, Pairs) else full_rows

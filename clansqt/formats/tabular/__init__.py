@@ -70,13 +70,13 @@ def _is_plainly_a_matrix(file: InputFile) -> bool:
 
 
 def _read_phylip(files: Files, options: ReadOptions) -> Reading:
-    from clansqt.formats.tabular.phylip import read_phylip
+    from clansqt.formats.tabular.matrices.phylip import read_phylip
 
     return read_phylip(files[0], options)
 
 
 def _read_distances(files: Files, options: ReadOptions) -> Reading:
-    from clansqt.formats.tabular.nexus_distances import read_nexus_distances
+    from clansqt.formats.tabular.matrices.nexus_distances import read_nexus_distances
 
     return read_nexus_distances(files[0], options)
 

@@ -9,7 +9,6 @@ from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile
 from clansqt.formats.questions import Obstacle, Preview, Question, TableReading
 from clansqt.formats.reader import Reading
-from clansqt.formats.tabular import grid_guesses, grids, long_tables
 from clansqt.formats.tabular.arrangements import (
     ARRANGEMENTS,
     EDGE_ROLES,
@@ -20,11 +19,12 @@ from clansqt.formats.tabular.arrangements import (
 )
 from clansqt.formats.tabular.attribute_tables import sheet_attributes
 from clansqt.formats.tabular.cells import folded
-from clansqt.formats.tabular.edge_lists import EdgeSample, read_edge_list
+from clansqt.formats.tabular.edges.reading import EdgeSample, read_edge_list
 from clansqt.formats.tabular.headings import role_of
-from clansqt.formats.tabular.matrices import read_matrix
+from clansqt.formats.tabular.languages import grid_guesses, grids, long_tables
+from clansqt.formats.tabular.languages.single_lists import is_one_list, stacked
+from clansqt.formats.tabular.matrices.delimited import read_matrix
 from clansqt.formats.tabular.recognising import GRID, arrangement_of
-from clansqt.formats.tabular.single_lists import is_one_list, stacked
 from clansqt.formats.tabular.tables import Sheet, Table
 from clansqt.model.attributes import with_attributes
 from clansqt.model.names import distinct_names

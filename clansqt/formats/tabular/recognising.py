@@ -3,12 +3,12 @@
 from clansqt.core.errors import UserError
 from clansqt.formats.files import InputFile
 from clansqt.formats.tabular.cells import folded, is_gap, is_number, restored_text
-from clansqt.formats.tabular.edge_lists import EdgeSample
-from clansqt.formats.tabular.grid_guesses import has_data
+from clansqt.formats.tabular.edges.reading import EdgeSample
 from clansqt.formats.tabular.headings import are_codes, role_of
 from clansqt.formats.tabular.kinds import kind_named
-from clansqt.formats.tabular.long_tables import has_long_headings, is_long
-from clansqt.formats.tabular.margins import CORNER, Margins, margins_of, mirrors
+from clansqt.formats.tabular.languages.grid_guesses import has_data
+from clansqt.formats.tabular.languages.long_tables import has_long_headings, is_long
+from clansqt.formats.tabular.matrices.margins import CORNER, Margins, margins_of, mirrors
 from clansqt.formats.tabular.tables import Sheet
 
 GRID = "grid"

@@ -15,9 +15,9 @@ from clansqt.formats.reader import Reading
 from clansqt.formats.tabular.cells import folded, is_number, restored_text, typed_attribute
 from clansqt.formats.tabular.delimiters import BLANKS
 from clansqt.formats.tabular.kinds import Clues, kind_named
-from clansqt.formats.tabular.margins import WIDEST_SIDE, Margins, are_counters, is_description, margins_of
-from clansqt.formats.tabular.number_rows import NumberRow, Text, number_rows
-from clansqt.formats.tabular.squares import SQUARE, filled_square, fitting_shape, matrix_reading
+from clansqt.formats.tabular.matrices.margins import WIDEST_SIDE, Margins, are_counters, is_description, margins_of
+from clansqt.formats.tabular.matrices.number_rows import NumberRow, Text, number_rows
+from clansqt.formats.tabular.matrices.squares import SQUARE, filled_square, fitting_shape, matrix_reading
 from clansqt.formats.tabular.tables import Sheet
 from clansqt.model.arrays import Floats
 from clansqt.model.attributes import Attribute

@@ -15,10 +15,10 @@ from clansqt.formats.questions import Question
 from clansqt.formats.reader import Reading
 from clansqt.formats.tabular.cells import folded, is_gap, is_number, is_word, number, restored_text
 from clansqt.formats.tabular.delimiters import BLANKS
+from clansqt.formats.tabular.edges.pair_rows import rows_reading
 from clansqt.formats.tabular.headings import role_of
 from clansqt.formats.tabular.kinds import Clues, kind_from_diagonal, kind_named, look_like_evalues
-from clansqt.formats.tabular.margins import are_counters
-from clansqt.formats.tabular.pair_rows import rows_reading
+from clansqt.formats.tabular.matrices.margins import are_counters
 from clansqt.formats.tabular.tables import Sheet
 from clansqt.model.pairs import Kind, PairList
 from clansqt.model.recipe import Note

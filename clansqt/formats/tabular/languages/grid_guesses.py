@@ -7,8 +7,6 @@ from itertools import chain
 import numpy as np
 
 from clansqt.formats.tabular.cells import folded, is_gap, is_number
-from clansqt.formats.tabular.glosses import gloss_share
-from clansqt.formats.tabular.grids import grid_of
 from clansqt.formats.tabular.headings import (
     are_answers,
     are_codes,
@@ -20,6 +18,8 @@ from clansqt.formats.tabular.headings import (
     role_rank,
     role_within,
 )
+from clansqt.formats.tabular.languages.glosses import gloss_share
+from clansqt.formats.tabular.languages.grids import grid_of
 from clansqt.formats.tabular.tables import Table
 
 _ENOUGH_GLOSSES = 0.3

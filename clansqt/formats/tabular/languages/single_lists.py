@@ -8,7 +8,7 @@ from pathlib import Path
 from clansqt.formats.files import InputFile
 from clansqt.formats.tabular.cells import folded
 from clansqt.formats.tabular.headings import are_codes, is_remark, role_of, role_within
-from clansqt.formats.tabular.long_tables import filled_down, guessed_roles
+from clansqt.formats.tabular.languages.long_tables import filled_down, guessed_roles
 from clansqt.formats.tabular.tables import Sheet
 
 _MOST_COLUMNS = 12

@@ -12,8 +12,8 @@ from clansqt.formats.reader import Reading
 from clansqt.formats.tabular.cells import folded, is_word
 from clansqt.formats.tabular.delimiters import BLANKS
 from clansqt.formats.tabular.kinds import Clues
-from clansqt.formats.tabular.number_rows import number_rows
-from clansqt.formats.tabular.squares import Shape, filled_square, fitting_shape, matrix_reading
+from clansqt.formats.tabular.matrices.number_rows import number_rows
+from clansqt.formats.tabular.matrices.squares import Shape, filled_square, fitting_shape, matrix_reading
 from clansqt.model.pairs import Kind
 from clansqt.model.recipe import ReadOptions
 

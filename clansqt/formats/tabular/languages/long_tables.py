@@ -8,8 +8,8 @@ import numpy as np
 from clansqt.core.errors import UserError
 from clansqt.formats.questions import Question
 from clansqt.formats.tabular.cells import folded, is_gap, restored_text, typed_attribute
-from clansqt.formats.tabular.glosses import gloss_share
 from clansqt.formats.tabular.headings import are_codes, describes_items, is_remark, role_of, role_rank, role_within
+from clansqt.formats.tabular.languages.glosses import gloss_share
 from clansqt.formats.tabular.tables import Table
 from clansqt.model.arrays import Rows
 from clansqt.model.attributes import Attribute

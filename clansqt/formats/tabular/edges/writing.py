@@ -11,7 +11,7 @@ from clansqt.formats.atomic import replacing
 from clansqt.formats.numbers.floats import format_floats
 from clansqt.formats.tabular.cells import text_cell
 from clansqt.formats.tabular.kinds import HEADINGS
-from clansqt.formats.tabular.writing import printable_names, spreadsheet_notes
+from clansqt.formats.tabular.matrices.writing import printable_names, spreadsheet_notes
 from clansqt.model.arrays import Rows
 from clansqt.model.document import Document
 from clansqt.model.recipe import Note

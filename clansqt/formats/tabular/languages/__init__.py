@@ -1,0 +1,1 @@
+"""Spreadsheets of words, cognate judgements or features."""

@@ -1,0 +1,1 @@
+"""Square and triangular matrices: delimited, PHYLIP and NEXUS."""
