@@ -1,6 +1,5 @@
 """What the manual's page on the papers claims."""
 
-
 import numpy as np
 import pytest
 

@@ -1,9 +1,9 @@
 from pathlib import Path
 
 import pytest
-from tests.support.typed_files import COGNATES, written
 
 from clansqt.cli.main import main
+from tests.support.typed_files import COGNATES, written
 
 
 @pytest.fixture
@@ -48,3 +48,12 @@ def test_no_output_replaces_an_input_or_a_source(folder, capsys, line):
 def test_a_map_is_saved_over_itself_also_beside_its_data(folder):
     assert main(["compare", "lists", "-o", "lists/map.clans"]) == 0
     assert main(["compare", "lists/map.clans", "--where", "Family=Romance", "-o", "lists/map.clans"]) == 0
+
+
+@pytest.mark.parametrize("command", ["compare", "export", "layout"])
+def test_a_map_of_which_something_was_set_aside_is_not_replaced(folder, capsys, command):
+    path = folder / "map.clans"
+    path.write_bytes(edited := path.read_bytes().replace(b">English", b">Scots"))
+    assert main([command, "map.clans", "-o", "map.clans"]) == 1
+    assert "input files" in capsys.readouterr().err
+    assert path.read_bytes() == edited

@@ -1,10 +1,10 @@
 from itertools import permutations
 
 import pytest
-from tests.support.typed_files import COGNATES, WORDS, opened, written
 
 from clansqt.workflows.evidence import evidence
 from clansqt.workflows.recompute import recompute
+from tests.support.typed_files import COGNATES, WORDS, opened, written
 
 
 def test_an_edited_source_is_reported_until_the_map_is_recomputed(tmp_path):
