@@ -72,6 +72,9 @@ def read_input(arguments: argparse.Namespace) -> Document:
         check_not_source(output, recipe)
     opened = open_recipe(recipe, arguments.group_by)
     print_notes(opened.remarks)
+    # What was set aside is only in the old file.
+    if output and opened.source.reading.set_aside:
+        check_not_source(output, recipe)
     return opened.document
 
 

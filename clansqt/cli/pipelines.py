@@ -103,7 +103,7 @@ def _target(call: Call, source: str) -> Path:
         raise UserError("-saveto needs the name of a file in a folder that exists.", target)
     fasta = call.take("infile") if source == "infile" else call.take("newseqs") if source == "olddata" else None
     check_not_input(target, filter(None, (fasta, call.configuration)))
-    if call.take("output_format") == "delimited":
+    if call.take("output_format") == "delimited" or target.suffix.lower() == ".zip":
         check_not_input(target, [call.take(source)])
     return target
 

@@ -65,7 +65,8 @@ def carried_over(old: Document, fresh: Document, old_rows: Rows) -> Document:
     """`old_rows` holds the row in `old` of each item of `fresh`, or -1."""
     kept = old_rows >= 0
     if not kept.any():
-        return fresh
+        note = Note("No item has its old name, so groups and positions start afresh.")
+        return fresh.changed(notes=(*fresh.notes, note))
     new_rows = np.full(old.size, -1, dtype=np.int32)
     new_rows[old_rows[kept]] = rows_of(kept)
 

@@ -36,7 +36,7 @@ def save_comparison(recipe: Recipe, path: str | PathLike[str], group_by: str | N
     if not path.absolute().parent.is_dir():
         raise UserError("The folder for this file does not exist.", path)
     source = source_for(recipe)
-    if not (source.reading.is_session and path.suffix.lower() == ".clans"):
+    if not source.reading.is_session or source.reading.set_aside or path.suffix.lower() != ".clans":
         check_not_input(path, (file.path for file in source.found.files))
         check_not_source(path, recipe)
     dataset = source.reading.content

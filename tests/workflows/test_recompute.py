@@ -94,3 +94,9 @@ def test_namesakes_are_told_apart_by_their_attributes(tmp_path):
 def test_a_map_without_a_source():
     with pytest.raises(UserError, match="which data"):
         recompute(families())
+
+
+def test_renaming_every_item_is_reported(tmp_path, worked_on):
+    header, *rows = COGNATES.splitlines()
+    written(tmp_path, "data.csv", "\nOld ".join([header, *rows]))
+    assert "start afresh" in notes_of(recompute(worked_on))
