@@ -59,7 +59,6 @@ def test_other_formats_go_by_the_extension(export, tmp_path):
         ("-o out.eps", ".pdf, .svg, .png"),
         ("-o out.csv --width 500", "A picture's name must end in"),
         ("-o out.csv --view scaling", "A picture's name must end in"),
-        ("-o notes.csv --items --attributes notes.csv", "one of the input files"),
         ("-o out.png --outgroup x", "Add --view tree"),
         ("-o out.png --bootstrap 5", "Add --view tree"),
         ("-o out.png --colour-by Weight", "no column “Weight”"),

@@ -30,6 +30,7 @@ def folder(tmp_path, monkeypatch):
         "group map.clans --like lists.clans -o lists.clans",
         "compare map.clans -o data.csv",
         "export map.clans -o data.csv",
+        "export lists.clans --items --attributes areas.csv -o areas.csv",
         "export map.clans --items -o areas.csv",
         "export lists.clans --items -o lists/data.csv",
         "-load data.csv -saveto data.csv",
