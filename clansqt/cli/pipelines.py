@@ -155,6 +155,9 @@ def _loaded(call: Call, path: str) -> Document:
         opened = open_recipe(make_recipe(path, values=kind))
         say(f"The file does not say what its values are. They are read as {kind.label}s, as CLANS does.")
     print_notes(opened.remarks)
+    # What was set aside is only in the old file.
+    if opened.source.reading.set_aside and call.has("saveto"):
+        check_not_input(Path(call.take("saveto")), [path])
     document = opened.document
     if document.rule.cutoff is None and not document.rule.strongest:
         defaults = {Kind.EVALUE: 1e-4, Kind.ATTRACTION: 0.1} if call.is_clans2 else {Kind.EVALUE: 0.1}

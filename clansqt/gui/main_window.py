@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication
 
 from clansqt.gui.frame.commands import Command
 from clansqt.gui.frame.shell import Shell
-from clansqt.gui.frame.welcome import WelcomePage
 from clansqt.gui.toolkit.preferences import preference, set_preference
 from clansqt.gui.toolkit.theme import apply_theme
 
@@ -57,16 +56,18 @@ class MainWindow(Shell):
         self.setWindowTitle("clansqt")
         self.setAcceptDrops(True)
         self.statusBar()
-        self.welcome = WelcomePage()
-        self.welcome.chosen.connect(self.open_paths)
-        self.pages.setCurrentIndex(self.pages.addWidget(self.welcome))
         if not self.restoreGeometry(preference("geometry", QByteArray())):
             self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
 
     def install_features(self) -> None:
+        """All that can wait until the frame has been painted."""
         if self._installed:
             return
+        from PySide6.QtGui import QIcon
+
+        from clansqt.core.examples import RESOURCES
         from clansqt.gui.documents import Documents
+        from clansqt.gui.frame.welcome import WelcomePage
         from clansqt.gui.frame.workbench import Workbench
 
         self._installed = True
@@ -83,7 +84,11 @@ class MainWindow(Shell):
                 section=90, toolbar=80,
             )
         )  # fmt: skip
-        self.welcome.fill(self)
+        self.setWindowIcon(QIcon(str(RESOURCES / "icon.png")))
+        self.welcome = WelcomePage(self)
+        self.welcome.chosen.connect(self.open_paths)
+        self.pages.setCurrentIndex(self.pages.addWidget(self.welcome))
+        self.welcome.open_button.setFocus()
         QApplication.styleHints().colorSchemeChanged.connect(self.follow_theme)
 
     def open_paths(self, paths: Sequence[Path]) -> None:

@@ -83,8 +83,8 @@ def stages(bench, script, *arguments, cache="kernels"):
 
 
 def bench_window(bench):
-    empty = min(stages(bench, EMPTY_WINDOW)["painted"] for _ in range(7))
-    runs = [stages(bench, WATCHED, "ready") for _ in range(7)]
+    plain, runs = zip(*((stages(bench, EMPTY_WINDOW), stages(bench, WATCHED, "ready")) for _ in range(11)), strict=True)
+    empty = min(run["painted"] for run in plain)
     painted, ready = (min(run[stage] for run in runs) for stage in ("painted", "ready"))
     note = f"{painted:.3f} s against {empty:.3f} s"
     bench.report("first paint, against an empty PySide6 window", painted / empty, "×", at_most=1.5, note=note)

@@ -51,10 +51,12 @@ def test_a_map_is_saved_over_itself_also_beside_its_data(folder):
     assert main(["compare", "lists/map.clans", "--where", "Family=Romance", "-o", "lists/map.clans"]) == 0
 
 
-@pytest.mark.parametrize("command", ["compare", "export", "layout"])
+@pytest.mark.parametrize(
+    "command", ["compare map.clans -o", "export map.clans -o", "layout map.clans -o", "-load map.clans -saveto"]
+)
 def test_a_map_of_which_something_was_set_aside_is_not_replaced(folder, capsys, command):
     path = folder / "map.clans"
     path.write_bytes(edited := path.read_bytes().replace(b">English", b">Scots"))
-    assert main([command, "map.clans", "-o", "map.clans"]) == 1
+    assert main([*command.split(), "map.clans"]) == 1
     assert "input files" in capsys.readouterr().err
     assert path.read_bytes() == edited

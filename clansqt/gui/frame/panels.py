@@ -1,5 +1,6 @@
 """A dockable side panel."""
 
+import time
 from collections.abc import Callable
 from functools import cached_property
 
@@ -7,6 +8,7 @@ from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QScrollArea, QWidget
 
 _WIDTH = 300
+_GAP_MS = 30
 
 
 class _Scroller(QScrollArea):
@@ -16,6 +18,8 @@ class _Scroller(QScrollArea):
 
 class Panel(QDockWidget):
     """Builds its content when it is first seen, so that hidden panels cost nothing."""
+
+    _last_filled = 0.0
 
     def __init__(self, title: str, build: Callable[[], QWidget], shown_at_first: bool):
         super().__init__(title)
@@ -44,8 +48,14 @@ class Panel(QDockWidget):
         QTimer.singleShot(0, self, self._drop_needless_title)
 
     def _fill_if_seen(self) -> None:
-        if self.is_in_front:
-            self.content.show()
+        if not self.is_in_front or self._scroller.widget():
+            return
+        # Built and painted in one go, two panels would hold the window up for a tenth of a second.
+        if time.monotonic() < Panel._last_filled + _GAP_MS / 1000:
+            QTimer.singleShot(_GAP_MS, self, self._fill_if_seen)
+            return
+        self.content.show()
+        Panel._last_filled = time.monotonic()
 
     def _drop_needless_title(self) -> None:
         """A tab already names the panel."""
