@@ -165,7 +165,7 @@ class Placer:
         area = self.projection.area
         crowded = len(chosen) > (_FEW if layer.groups is None else 40)
         count = len(_ANGLES) * (len(_DISTANCES) if not crowded else 1 if layer.groups is None else 4)
-        halves = np.array([(text.width / 2 + _PADDING, text.font.height / 2 + 0.5) for text in texts])
+        halves = np.array([(text.width / 2 + _PADDING, text.font.height / 2 + _headroom(text)) for text in texts])
         touches = anchors[:, None] + _HEADINGS[:count] * (gaps[:, None] + _REACHES[:count])[..., None]
         middles = touches + _SIDES[:count] * halves[:, None]
         covered = self._covered_cells(middles, halves[:, None])
@@ -261,3 +261,8 @@ def _leader(anchor: Floats, gap: float, middle: Floats, half: Floats) -> tuple[f
     if length < gap + _LEADER_FROM - 1:
         return None
     return (*(anchor + (nearest - anchor) * min(gap - 1.5, 4) / length).tolist(), *nearest.tolist())
+
+
+def _headroom(text: Text) -> float:
+    """Tie bars and stacked accents rise above the line."""
+    return 0.5 if text.text.isascii() else 0.125 * text.font.size
