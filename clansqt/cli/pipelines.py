@@ -166,13 +166,13 @@ def _loaded(call: Call, path: str) -> Document:
 
 
 def _adjusted(document: Document, call: Call) -> Document:
-    forces = {field: call.take(flag) for flag, field in _FORCES.items() if call.has(flag)}
+    options = {field: call.take(flag) for flag, field in _FORCES.items() if call.has(flag)}
     if call.take("cluster2d"):
-        forces["dims"] = 2
-    document = document.changed(forces=replace(document.forces, **forces))
+        options["dims"] = 2
     by_score = document.pairs.kind is Kind.SCORE and call.take("scval", -1) >= 0
     if (cutoff := call.take("scval" if by_score else "pval", -1)) >= 0:
-        document = document.changed(rule=replace(document.rule, cutoff=cutoff, strongest=0))
+        options["cutoff"] = cutoff
+    document = layout.with_layout(document, **options)
     if call.take("initialize") or document.positions is None:
         document = layout.scattered(document)
     return document

@@ -11,7 +11,7 @@ from clansqt.gui.frame.shell import Shell
 from clansqt.gui.frame.workbench import Workbench
 from clansqt.gui.toolkit.controls import Section
 from clansqt.gui.toolkit.forms import DocumentForm, SettingsForm, align_labels
-from clansqt.gui.toolkit.widgets import STRETCH, button, column
+from clansqt.gui.toolkit.widgets import STRETCH, button, column, stacked
 from clansqt.model.arrays import Colour
 from clansqt.model.attributes import Gradient
 from clansqt.model.style import Style
@@ -67,8 +67,8 @@ class AppearancePanel(QWidget):
         self.reset = button("Reset appearance", self._reset, tip="Make everything here automatic again.")
         self.sections = {
             "Points": Section("Points", points, expanded=True),
-            "Points by a number": Section("Points by a number", _stacked(by_number, self.scale), expanded=True),
-            "Edges": Section("Edges", _stacked(edges, self.shades), expanded=True),
+            "Points by a number": Section("Points by a number", stacked(by_number, self.scale), expanded=True),
+            "Edges": Section("Edges", stacked(edges, self.shades), expanded=True),
             "Labels": Section("Labels", labels, expanded=True),
             "View": Section("Legend, background and more", view),
         }
@@ -99,9 +99,3 @@ class AppearancePanel(QWidget):
 
     def _reset(self) -> None:
         self._workbench.change("Reset the appearance", style=Style())
-
-
-def _stacked(*parts: QWidget) -> QWidget:
-    holder = QWidget()
-    holder.setLayout(column(*parts))
-    return holder

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from clansqt.gui.data.parts import Picker, form, replace_content
 from clansqt.gui.toolkit.controls import Section
 from clansqt.gui.toolkit.forms import SettingsForm
-from clansqt.gui.toolkit.widgets import column, plain_label, plain_tip
+from clansqt.gui.toolkit.widgets import column, plain_label, plain_tip, stacked
 from clansqt.model.pairs import Kind
 from clansqt.model.recipe import Recipe
 
@@ -29,8 +29,7 @@ class MeasureForm(QWidget):
         self.filter_value = Picker("Only", lambda where: revise(where=where))
         self._description = plain_label(role="hint")
         self._holder = column()
-        options = QWidget()
-        options.setLayout(column(self._description, self._holder))
+        options = stacked(self._description, self._holder)
         self._options = Section("Options of the measure", options)
         self._form = form(
             ("Measure", self.measure),

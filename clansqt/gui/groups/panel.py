@@ -13,7 +13,7 @@ from clansqt.gui.groups.edits import GroupEdits
 from clansqt.gui.groups.table import GroupTable
 from clansqt.gui.toolkit.controls import Choice, Section, icon_button
 from clansqt.gui.toolkit.forms import SettingsForm
-from clansqt.gui.toolkit.widgets import STRETCH, button, column, named, plain_label, row
+from clansqt.gui.toolkit.widgets import STRETCH, button, column, named, plain_label, row, stacked
 from clansqt.model.arrays import places_of
 from clansqt.model.document import Document
 from clansqt.model.groups import Group, GroupLook
@@ -35,15 +35,13 @@ class GroupsPanel(QWidget):
         self.table = table = GroupTable(workbench, edits)
         self.search = named(QLineEdit(placeholderText="Highlight groups by name", clearButtonEnabled=True), "Groups")
         self.search.textEdited.connect(self._highlight)
-        self._hint = QWidget()
-        self._hint.setLayout(
-            column(plain_label(_EMPTY, "hint"), button("Find clusters", shell.action("clusters.find").trigger))
+        self._hint = stacked(
+            plain_label(_EMPTY, "hint"), button("Find clusters", shell.action("clusters.find").trigger)
         )
         self.look = SettingsForm(GroupLook())
         self.look.edited.connect(self._restyle)
         self.cohesion = plain_label(role="hint")
-        self._details = QWidget()
-        self._details.setLayout(column(self.cohesion, Section("Marker and label", self.look)))
+        self._details = stacked(self.cohesion, Section("Marker and label", self.look))
 
         self._menu = QMenu(self)
         self.buttons = {}

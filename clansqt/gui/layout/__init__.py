@@ -65,8 +65,9 @@ def install(shell: Shell) -> None:
 
 def _suggested(document: Document) -> Document:
     from clansqt.model.strongest import suggested_cutoff
+    from clansqt.workflows.layout import with_layout
 
-    return document.changed(rule=replace(document.rule, cutoff=suggested_cutoff(document.shown_pairs), strongest=0))
+    return with_layout(document, cutoff=suggested_cutoff(document.shown_pairs))
 
 
 def _check_stability(shell: Shell) -> None:

@@ -11,7 +11,7 @@ from clansqt.gui.layout.histogram import CutoffHistogram, histogram_of
 from clansqt.gui.layout.runner import LayoutRunner
 from clansqt.gui.toolkit.controls import Section
 from clansqt.gui.toolkit.forms import DocumentForm, SettingsForm, align_labels
-from clansqt.gui.toolkit.widgets import STRETCH, button, column, plain_label, row
+from clansqt.gui.toolkit.widgets import STRETCH, button, column, plain_label, row, stacked
 from clansqt.model.pairs import PairList
 
 _FORCES = ("attraction", "repulsion", "gravity", "attraction_exponent", "repulsion_exponent")
@@ -45,12 +45,10 @@ class LayoutPanel(QWidget):
         self.method = SettingsForm(runner.settings)
         self.method.edited.connect(self._change_method)
         self._classic = DocumentForm(workbench, "forces", _CLASSIC)
-        movement = QWidget()
-        movement.setLayout(column(self.method, self._classic))
+        movement = stacked(self.method, self._classic)
         self._best_only = SettingsForm(_Repeats())
         self._best_only.edited.connect(self._change_repeats)
-        attraction = QWidget()
-        attraction.setLayout(column(DocumentForm(workbench, "rule", ["rescale"]), self._best_only))
+        attraction = stacked(DocumentForm(workbench, "rule", ["rescale"]), self._best_only)
         align_labels(self.dimensions, self.rule, self.forces)
         self.setLayout(
             column(

@@ -71,6 +71,13 @@ def column(*parts: Part, margin: int = 0) -> QVBoxLayout:
     return layout
 
 
+def stacked(*parts: Part) -> QWidget:
+    """A column that can be hidden or folded as one."""
+    holder = QWidget()
+    holder.setLayout(column(*parts))
+    return holder
+
+
 def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margin: int) -> None:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(6)

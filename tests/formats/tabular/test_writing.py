@@ -51,7 +51,7 @@ def assert_comes_back(document, path):
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@settings(max_examples=60)
 @given(data=st.data())
 def test_values_come_back_exactly_and_names_unchanged_or_announced(tmp_path_factory, suffix, data):
     document = data.draw(documents(list(Kind) if suffix in (".csv", ".tsv") else [Kind.DISTANCE]))
